@@ -58,6 +58,7 @@ def _close(player_id: UUID, actor_id: UUID | None, reason: str) -> None:
     player_deleting.send(Player, player=player)
     player.name, player.email, player.email_verified_at = generated_name("Deleted"), "", None
     player.is_active, player.deleted_at, player.last_login = False, clock.now(), None
+    player.avatar = player.card_back = player.table = ""
     player.set_unusable_password()
     player.save()
     tokens.revoke(player.devices.all())

@@ -14,6 +14,9 @@ from accounts.retries import RetriedWork
 from common import clock
 from common.ids import new_id
 
+WORN_SLOTS = ("avatar", "card_back", "table")
+LONGEST_ITEM_SLUG = 40
+
 
 class PlayerManager(BaseUserManager["Player"]):
     def named(self, name: str) -> "Player | None":
@@ -52,6 +55,12 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=clock.now)
     deleted_at = models.DateTimeField(null=True, editable=False)
+    # The slugs of the items that they wear, kept here so that showing a player needs no join.
+    avatar = models.CharField(max_length=LONGEST_ITEM_SLUG, blank=True, default="", db_default="")
+    card_back = models.CharField(
+        max_length=LONGEST_ITEM_SLUG, blank=True, default="", db_default=""
+    )
+    table = models.CharField(max_length=LONGEST_ITEM_SLUG, blank=True, default="", db_default="")
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 

@@ -1,6 +1,6 @@
 """Making and changing accounts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
@@ -14,12 +14,15 @@ from accounts.models import Player, Renaming
 from accounts.names import naming
 from accounts.names.spelling import clean_name, generated_name
 from accounts.passwords import hash_new_password
-from accounts.signals import player_registered, player_renamed
+from accounts.signals import items_chosen, player_dressed, player_registered, player_renamed
 from common import audit
 from common.db.reads import Read
+from common.http.rate_limits import RateLimit
 from common.refusals import Conflict, Forbidden, InvalidRequest, NotAuthenticated
 
 LONGEST_EMAIL = 254
+# Each change is an event in the player's live games.
+DRESSING = RateLimit("dressing", per_minute=60, detail="You are changing what you wear too often.")
 
 
 def create_guest() -> Player:
@@ -70,6 +73,27 @@ def announce_name(player_id: UUID) -> None:
     Renaming.objects.filter(player=player).delete()
     if any(is_unfinished for _, is_unfinished in player_renamed.send(Player, player=player)):
         Renaming.objects.create(player=player)
+
+
+@transaction.atomic
+def wear(player_id: UUID, slugs: Mapping[str, str | None]) -> Player:
+    """Puts an item that they own in each of these slots, or with None, empties the slot."""
+    DRESSING.spend(player_id)
+    player = lock_player(player_id)
+    chosen = {slot: slug for slot, slug in slugs.items() if slug is not None}
+    items_chosen.send(Player, player=player, slugs=chosen)
+    dress(player, {slot: slug or "" for slot, slug in slugs.items()})
+    return player
+
+
+def dress(player: Player, slugs: Mapping[str, str]) -> None:
+    """Sets what a locked player wears in these slots, with "" for nothing."""
+    changes = {slot: slug for slot, slug in slugs.items() if getattr(player, slot) != slug}
+    for slot, slug in changes.items():
+        setattr(player, slot, slug)
+    if changes:
+        player.save(update_fields=changes)
+        player_dressed.send(Player, player=player)
 
 
 def continue_renamings() -> None:

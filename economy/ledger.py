@@ -21,9 +21,10 @@ Terms = ParamSpec("Terms")
 
 GRANTS = "grants"
 SALES = "sales"
+SHOP = "shop"
 SUMMONS = "summons"
 
-SPENT_BY_CHOICE = (Kind.SUMMON, Kind.ENTRY_FEE)
+SPENT_BY_CHOICE = (Kind.SUMMON, Kind.ITEM, Kind.ENTRY_FEE)
 
 
 class Movement(NamedTuple):

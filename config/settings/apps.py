@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "games.tournaments",
     "games.ladders",
     "games.play",
+    "economy.shop",
     "economy.purchases",
     "economy",  # Locks wallets.
     "accounts.push",
@@ -49,6 +50,7 @@ RECEIVER_ORDER = [
     "games.lessons",  # Locks live games.
     "economy",  # Locks wallets.
     "economy.purchases",
+    "economy.shop",
     "accounts.push",
     "accounts.blocking",
     "accounts.sanctions",

@@ -24,6 +24,10 @@ class Adjustment(models.Model):
     amount = models.BigIntegerField()
     reason = models.TextField()
     reverses = models.ForeignKey(Transfer, models.PROTECT, null=True, related_name="+")
+    # Then the item is granted or taken back in place of coins, and `amount` is what it is worth.
+    item = models.ForeignKey(
+        "shop.Item", models.PROTECT, null=True, related_name="+", db_index=False
+    )
     # False if staff said that it returns no summon.
     may_be_refund = models.BooleanField(default=True, db_default=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)

@@ -16,6 +16,7 @@ class Kind(models.TextChoices):
     BULK_GRANT = "bulk_grant", "Bulk grant"
     PURCHASE = "purchase"
     SUMMON = "summon"
+    ITEM = "item"
     ENTRY_FEE = "entry_fee", "Entry fee"
     PRIZE_FUND = "prize_fund", "Prize fund"
     PRIZE = "prize"

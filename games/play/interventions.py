@@ -10,7 +10,7 @@ from accounts.models import Player
 from accounts.shapes import PlayerRef
 from common import clock
 from common.uptime import heartbeat
-from games.play import store, transitions
+from games.play import selectors, store, transitions
 from games.play.models import LIVE, Seat
 from games.play.snapshots import Change, GameSnapshot
 from games.rules import Adjudicate
@@ -82,6 +82,17 @@ def rename_everywhere(player: Player) -> bool:
         else:
             store.overwrite_ended(transitions.renamed(game, seat, shown))
     return bool(left)
+
+
+def show_in_live_games(player: Player) -> None:
+    """What a player now wears. An ended game goes on showing what they wore in it."""
+    shown = PlayerRef.of(player)
+
+    def show(game: GameSnapshot, now: datetime) -> Change | None:
+        seat = game.seat_of(player.id)
+        return None if seat is None else transitions.rename(game, seat, shown, now)
+
+    _change_live([game.id for game in selectors.live_games_of([player.id])], show)
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from accounts.blocking.signals import player_blocked
 from accounts.models import Player
 from accounts.sanctions.models import Scope
-from accounts.signals import player_deleted, player_renamed, player_sanctioned
+from accounts.signals import player_deleted, player_dressed, player_renamed, player_sanctioned
 from common.uptime.heartbeat import service_resumed
 from games.play import interventions, selectors
 from games.play.starting import invitations
@@ -29,6 +29,11 @@ def give_time_back(gap: timedelta, **_: Any) -> None:
 @receiver(player_renamed)
 def rename_in_games(player: Player, **_: Any) -> bool:
     return interventions.rename_everywhere(player)
+
+
+@receiver(player_dressed)
+def show_what_they_wear(player: Player, **_: Any) -> None:
+    interventions.show_in_live_games(player)
 
 
 @receiver(player_blocked)

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 
-from accounts.shapes import PlayerRef
+from accounts.shapes import PlayerRef, shown_columns
 from common.db.reads import Read
 from common.refusals import NotFound
 from games.ladders import selectors as ladders
@@ -101,8 +101,8 @@ def leavers_of(tournament: Tournament) -> set[int]:
 
 
 def roster_of(entries: QuerySet[Entry]) -> Roster:
-    rows = entries.values_list("pk", "player", "player__name")
-    return {pk: PlayerRef(player_id, name) for pk, player_id, name in rows}
+    rows = entries.values_list("pk", *shown_columns("player__"))
+    return {pk: PlayerRef.of_row(*shown) for pk, *shown in rows}
 
 
 def ratings_for(tournament: Tournament, player_ids: Collection[UUID]) -> dict[UUID, int]:

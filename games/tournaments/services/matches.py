@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
-from accounts.shapes import PlayerRef
+from accounts.shapes import PlayerRef, shown_columns
 from common import clock
 from common.db import lists
 from common.uptime import heartbeat
@@ -119,7 +119,8 @@ def call_off(games: Iterable[MatchGame]) -> None:
 def _make_games(work: Work, due: Sequence[tuple[Pairing, Sequence[int]]]) -> None:
     tournament = work.tournament
     seated = Entry.objects.filter(pk__in=[entry_id for _, seats in due for entry_id in seats])
-    players = {e.pk: e.player for e in seated.select_related("player").only("player__name")}
+    shown = seated.select_related("player").only(*shown_columns("player__"))
+    players = {entry.pk: entry.player for entry in shown}
     terms = lobby.terms_for(tournament.ruleset, "tournament")  # type: ignore[arg-type]
     games, links = [], []
     for row, seats in due:

@@ -18,6 +18,7 @@ from economy.api.wallet import WalletEntry
 from economy.models import Posting, Streak
 from economy.purchases.models import Purchase
 from economy.purchases.shapes import PurchaseView
+from economy.shop.models import Ownership
 from games.fairplay.api import FiledReport
 from games.fairplay.models import Report
 from games.ladders import models as ladders
@@ -69,6 +70,7 @@ SECTIONS = {
     "reports": shown_as(FiledReport, Report.objects.select_related("player"), "reporter"),
     "wallet_entries": shown_as(WalletEntry, Posting.objects.select_related("transfer"), "wallet"),
     "purchases": shown_as(PurchaseView, Purchase.objects.all()),
+    "items": columns("Item", Ownership, "source", "at", slug="item__slug"),
     "streaks": columns("Streak", Streak, "last_day", "length"),
     "games": Section(
         Seat.objects.values_list("game_id", "player_id", named=True),
