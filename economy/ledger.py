@@ -19,6 +19,7 @@ from economy.models import Kind, Posting, Transfer, Wallet
 Account = UUID | str
 Terms = ParamSpec("Terms")
 
+CUTS = "cuts"
 GRANTS = "grants"
 SALES = "sales"
 SHOP = "shop"

@@ -20,6 +20,7 @@ class Kind(models.TextChoices):
     ENTRY_FEE = "entry_fee", "Entry fee"
     PRIZE_FUND = "prize_fund", "Prize fund"
     PRIZE = "prize"
+    HOUSE_CUT = "house_cut", "House cut"
     REVERSAL = "reversal"
 
 
