@@ -44,13 +44,14 @@ class QueueLeft(BaseNotice, frozen=True, tag="queue_left"):
 
 
 class GameRated(BaseNotice, frozen=True, tag="game_rated"):
-    """A ranked game is settled. `rated` is false if you had met these opponents too often."""
+    """A ranked game is settled. `reason` is that of its line in the rating history."""
 
     ladder: str
     game: UUID
     rated: bool
     rating_before: int
     rating_after: int
+    reason: str = "game"
 
 
 class SeasonRewarded(BaseNotice, frozen=True, tag="season_reward"):

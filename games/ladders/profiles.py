@@ -20,7 +20,7 @@ from games.play.models import Game, Seat
 from games.play.snapshots import PUBLIC_MODES
 from games.rules import Mode, Result, RulesetName
 
-ChangeReason = Literal["game", "repeat", "reset", "void"]
+ChangeReason = Literal["game", "repeat", "cpu", "ceiling", "reset", "void"]
 
 
 class LadderRating(msgspec.Struct, frozen=True):
@@ -51,7 +51,8 @@ class RatingPoint(msgspec.Struct, frozen=True):
 class RatingEntry(msgspec.Struct, frozen=True):
     """Why a rating moved: a `game`, a season's `reset`, or a `void` that took a game back.
 
-    A `repeat` is a game that moved nothing, because its players had met too often.
+    A `repeat` is a game that moved nothing, because its players had met too often. A `cpu` is a
+    game with a CPU, and a `ceiling` is one that moved nothing, because the rating was too high.
     """
 
     ladder: str
@@ -129,7 +130,7 @@ def show_games(player_id: UUID, seats: Sequence[Seat]) -> list[PastGame]:
     game_ids = [seat.game_id for seat in seats]
     ladders = dict(Match.objects.filter(pk__in=game_ids).values_list("pk", "ladder__slug"))
     counted = RatingChange.objects.filter(
-        match__in=game_ids, player=player_id, reason=RatingChange.Reason.GAME, match__voided_at=None
+        match__in=game_ids, player=player_id, reason__in=RatingChange.RATED, match__voided_at=None
     )
     moved = {change.match_id: change.rating_after - change.rating_before for change in counted}
     games = []

@@ -30,13 +30,13 @@ def ladders_named(slugs: Collection[str]) -> QuerySet[Ladder]:
 
 
 def running_season(ladder_id: int) -> Season:
-    (season,) = _running_seasons(ladder_id)
+    (season,) = _running_seasons([ladder_id])
     return season
 
 
 @Read
-def _running_seasons(ladder_id: int) -> QuerySet[Season]:
-    running = Season.objects.filter(ladder=ladder_id, status=Season.Status.RUNNING)
+def _running_seasons(ladder_ids: Collection[int]) -> QuerySet[Season]:
+    running = Season.objects.filter(ladder__in=ladder_ids, status=Season.Status.RUNNING)
     return running.select_related("ladder")
 
 
@@ -59,15 +59,26 @@ def skill_of(career: Career | None, season: Season, now: datetime) -> Skill:
     return skill.after_absence(reset, now - career.last_played_at)
 
 
+def skills_by_ladder(
+    ladder_ids: Collection[int], player_ids: Collection[UUID]
+) -> dict[int, dict[UUID, Skill]]:
+    careers = {(c.ladder_id, c.player_id): c for c in _careers_on(ladder_ids, player_ids)}
+    now = clock.now()
+    return {
+        season.ladder_id: {
+            pk: skill_of(careers.get((season.ladder_id, pk)), season, now) for pk in player_ids
+        }
+        for season in _running_seasons(ladder_ids)
+    }
+
+
 def skills_on(ladder: Ladder, player_ids: Collection[UUID]) -> dict[UUID, Skill]:
-    season, now = running_season(ladder.pk), clock.now()
-    careers = {career.player_id: career for career in _careers_on(ladder.pk, player_ids)}
-    return {pk: skill_of(careers.get(pk), season, now) for pk in player_ids}
+    return skills_by_ladder([ladder.pk], player_ids)[ladder.pk]
 
 
 @Read
-def _careers_on(ladder_id: int, player_ids: Collection[UUID]) -> QuerySet[Career]:
-    return Career.objects.filter(player__in=player_ids, ladder=ladder_id)
+def _careers_on(ladder_ids: Collection[int], player_ids: Collection[UUID]) -> QuerySet[Career]:
+    return Career.objects.filter(player__in=player_ids, ladder__in=ladder_ids)
 
 
 def ratings_on(ladder: Ladder, player_ids: Collection[UUID]) -> dict[UUID, int]:

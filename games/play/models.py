@@ -97,6 +97,13 @@ class Rematch(Internal):
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
 
 
+class Reminder(Internal):
+    """When to look next whether a correspondence game's player is running out of time."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    due_at = models.DateTimeField(db_index=True)
+
+
 class StoredStep(Internal):
     """The moves and events of one request, up to event number `version`. Kept until packed."""
 

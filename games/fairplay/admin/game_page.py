@@ -102,7 +102,7 @@ def seats_and_replay(request: HttpRequest, game: Game) -> Iterator[object]:
 
 def _seats(request: HttpRequest, game: GameSnapshot) -> Grid:
     result = game.state.result if game.state else None
-    changes = RatingChange.objects.filter(match=game.id, reason=RatingChange.Reason.GAME)
+    changes = RatingChange.objects.filter(match=game.id, reason__in=RatingChange.RATED)
     ratings = {change.player_id: change for change in changes}
     own_seat = game.seat_of(request.user.pk)
     # Staff who wait at a ranked table learn no more of their opponents here than in the app.

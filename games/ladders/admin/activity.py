@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from common.admin import (
     AdminPage,
     Grid,
@@ -18,7 +20,7 @@ from games.ladders import activity
 from games.ladders.admin.seasons import distribution_charts, status_badge
 from games.ladders.boards import standings
 from games.ladders.models import Ladder
-from games.ladders.queueing.tickets import seconds_waited, show_ticket
+from games.ladders.queueing.tickets import all_searching, seconds_waited, show_ticket
 from games.ladders.selectors import running_season
 
 TICKETS_SHOWN = 20
@@ -66,6 +68,7 @@ class LadderActivity(AdminPage):
         return Stats(
             [
                 Stat("Searching", now.searching, f"longest wait {in_seconds(now.longest_wait)}"),
+                Stat("Playing", now.playing, "people in its games"),
                 Stat("Median wait", in_seconds(now.median_wait), "in the latest matches"),
                 Stat("Nine in ten within", in_seconds(now.p90_wait), "in the latest matches"),
                 Stat("Median rating gap", gap, "highest to lowest at a table"),
@@ -73,18 +76,25 @@ class LadderActivity(AdminPage):
         )
 
     def _queue(self) -> Grid:
-        searching = self.subject.tickets.filter(match=None).select_related("player")
+        ladder = self.subject
+        searching = [ticket for ticket in all_searching() if ladder.slug in ticket.searches]
+        longest = sorted(searching, key=lambda ticket: ticket.queued_at)[: TICKETS_SHOWN + 1]
+        prefetch_related_objects(longest, "player")
+        for ticket in longest:
+            ticket.search_on(ticket.searches, first=ladder)
         return Grid(
-            ["Player", "Rating", "Waited", "Window", ""],
+            ["Player", "Rating", "Waited", "Window", "Also on", "CPUs after", ""],
             [
                 [
                     link_to(self.request, ticket.player),
                     str(ticket.rating),
                     in_seconds(seconds_waited(ticket)),
                     show_ticket(ticket).window,
+                    ", ".join(show_ticket(ticket).also),
+                    in_seconds(ticket.cpu_after_seconds if ladder.allows_cpus else None),
                     badge("Goes first", "info") if ticket.goes_first else " ",
                 ]
-                for ticket in searching.order_by("queued_at")[: TICKETS_SHOWN + 1]
+                for ticket in longest
             ],
             title="Waiting longest",
             empty="Nobody is searching.",

@@ -10,6 +10,7 @@ from unfold.admin import TabularInline
 from common.admin import EditableAdmin, Menu, badge, link
 from common.refusals import Refusal
 from economy.policy import require_may_set_reward
+from games.ladders import activity
 from games.ladders.admin.activity import LadderActivity
 from games.ladders.boards import board, seasons
 from games.ladders.models import Ladder, RankReward, Tier
@@ -61,6 +62,7 @@ class LadderAdmin(EditableAdmin):
     fieldsets = [
         (None, {"fields": ["name", "slug", "is_open"]}),
         ("Games", {"fields": ["ruleset", "seats", "turn_seconds", "paid_summons"]}),
+        ("CPUs", {"fields": ["allows_cpus", "cpu_ceiling"]}),
         ("Seasons", {"fields": ["season_days", "placement_games"]}),
     ]
 
@@ -71,7 +73,7 @@ class LadderAdmin(EditableAdmin):
     def queue(self, ladder: Ladder) -> str:
         if not ladder.is_open:
             return badge("Closed", "warning")
-        searching = ladder.tickets.filter(match=None).count()
+        searching = activity.queue_summary(ladder).searching
         return link(f"{searching:,} searching", LadderActivity.url(ladder))
 
     def season(self, ladder: Ladder) -> object:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from common.api import ApiView, Page, PageQuery, operation, paginate, reply
-from games.ladders import selectors
+from games.ladders import activity, selectors
 from games.ladders.boards.awards import LadderRankReward, LadderTier, awards_of
 from games.ladders.models import Season
 from games.rules import RulesetName
@@ -24,7 +24,11 @@ class LadderSeason(msgspec.Struct, frozen=True):
 
 
 class LadderDetails(msgspec.Struct, frozen=True):
-    """`season` is the running season's number. A season pays for a tier and for a rank, both."""
+    """`season` is the running season's number. A season pays for a tier and for a rank, both.
+
+    `searching` and `playing` count people. `typical_wait_seconds` is the median of the latest
+    waits, and null if nobody has been matched for a day.
+    """
 
     slug: str
     name: str
@@ -32,6 +36,8 @@ class LadderDetails(msgspec.Struct, frozen=True):
     seats: int
     turn_seconds: int
     paid_summons: bool
+    allows_cpus: bool
+    cpu_ceiling: int
     placement_games: int
     open: bool
     season: int
@@ -39,9 +45,17 @@ class LadderDetails(msgspec.Struct, frozen=True):
     season_ends_at: datetime
     tiers: list[LadderTier]
     rank_rewards: list[LadderRankReward]
+    searching: int
+    playing: int
+    typical_wait_seconds: float | None
 
 
-def _show_ladder(season: Season) -> LadderDetails:
+def _show_ladders(seasons: list[Season]) -> list[LadderDetails]:
+    queues = activity.queue_summaries([season.ladder for season in seasons])
+    return list(map(_show_ladder, seasons, queues))
+
+
+def _show_ladder(season: Season, queue: activity.QueueSummary) -> LadderDetails:
     ladder, awards = season.ladder, awards_of(season)
     return LadderDetails(
         slug=ladder.slug,
@@ -50,6 +64,8 @@ def _show_ladder(season: Season) -> LadderDetails:
         seats=ladder.seats,
         turn_seconds=ladder.turn_seconds,
         paid_summons=ladder.paid_summons,
+        allows_cpus=ladder.allows_cpus,
+        cpu_ceiling=ladder.cpu_ceiling,
         placement_games=ladder.placement_games,
         open=ladder.is_open,
         season=season.number,
@@ -57,6 +73,9 @@ def _show_ladder(season: Season) -> LadderDetails:
         season_ends_at=season.ends_at,
         tiers=awards.tiers,
         rank_rewards=awards.rank_rewards,
+        searching=queue.searching,
+        playing=queue.playing,
+        typical_wait_seconds=queue.median_wait and round(queue.median_wait, 1),
     )
 
 
@@ -70,13 +89,14 @@ class LaddersView(ApiView):
     def get(self, request: Request, query: PageQuery) -> HttpResponse:
         running = Season.objects.filter(status=Season.Status.RUNNING).select_related("ladder")
         seasons = running.prefetch_related("ladder__tiers", "ladder__rank_rewards")
-        return reply(paginate(request, query, seasons, order=["ladder_id"], show=_show_ladder))
+        page = paginate(request, query, seasons, order=["ladder_id"], show=lambda season: season)
+        return reply(Page(_show_ladders(page.results), page.next))
 
 
 class LadderView(ApiView):
     @operation("get_ladder", answers={200: LadderDetails})
     def get(self, request: Request, slug: str) -> HttpResponse:
-        return reply(_show_ladder(selectors.season_of(slug)))
+        return reply(_show_ladders([selectors.season_of(slug)])[0])
 
 
 class SeasonsView(ApiView):

@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from common.ids import new_id
 from common.models import Internal
+from games.ladders.rating.cpus import USUAL_CEILING
 from games.rules import RULESETS, RulesetName
 
 # A tier's and a rank's together stay within what one member of staff may grant by default.
@@ -29,6 +30,19 @@ class Ladder(models.Model):
     turn_seconds = models.PositiveSmallIntegerField(default=45, validators=between(1, 600))
     paid_summons = models.BooleanField(
         "paid Misties", default=True, help_text="Rivals only. Off allows just the free one."
+    )
+    allows_cpus = models.BooleanField(
+        "CPU opponents",
+        default=True,
+        db_default=True,
+        help_text="CPUs take the empty seats of players who ask for that.",
+    )
+    cpu_ceiling = models.PositiveSmallIntegerField(
+        "CPU ceiling",
+        default=USUAL_CEILING,
+        db_default=USUAL_CEILING,
+        validators=between(0, 10_000),
+        help_text="The highest rating that games with CPUs can give. Above it they are unrated.",
     )
     placement_games = models.PositiveSmallIntegerField(
         default=5,

@@ -1,5 +1,7 @@
 """Who is waiting, and the games that matching made."""
 
+from collections.abc import Mapping
+
 from django.db import models
 from django.db.models import Q
 
@@ -39,13 +41,18 @@ class Wait(Internal):
 
 
 class Ticket(Internal):
-    """A player's one place in any queue. It stays, matched, until their game is over."""
+    """A player's one place in the queues. It stays, matched, until their game is over.
+
+    `ladder` is the one that they asked for first, until another gives them a match.
+    """
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="ticket")
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="tickets", db_index=False)
     match = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+", db_index=False)
     rating = models.IntegerField()
     deviation = models.PositiveIntegerField()
+    also = models.JSONField(default=list)  # For each other ladder: slug, rating and deviation.
+    cpu_after_seconds = models.PositiveIntegerField(null=True)
     last_opponents = models.JSONField(default=list)
     goes_first = models.BooleanField(default=False)  # Somebody else failed their ready check.
     saw_outage = models.BooleanField(default=False)  # So a failed ready check is excused.
@@ -57,6 +64,33 @@ class Ticket(Internal):
             models.Index(
                 fields=["ladder", "queued_at"], condition=Q(match=None), name="tickets_searching"
             )
+        ]
+
+    @property
+    def searches(self) -> dict[str, tuple[int, int]]:
+        """The player's rating and deviation on each of the ticket's ladders, by slug."""
+        others = {slug: (rating, deviation) for slug, rating, deviation in self.also}
+        return {self.ladder.slug: (self.rating, self.deviation), **others}
+
+    def search_on(self, searches: Mapping[str, tuple[int, int]], *, first: Ladder) -> None:
+        self.ladder = first
+        self.rating, self.deviation = searches[first.slug]
+        self.also = [[slug, *own] for slug, own in searches.items() if slug != first.slug]
+
+
+class QuickGame(Internal):
+    """A game of quick play, for as long as it has an empty seat."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    ruleset = models.CharField(max_length=10)
+    seats = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField()
+    wants_cpus = models.BooleanField()
+    due_at = models.DateTimeField(db_index=True)  # When CPUs fill it, or else when it is given up.
+
+    class Meta(Internal.Meta):
+        indexes = [
+            models.Index(fields=["ruleset", "seats", "turn_seconds"], name="quick_games_by_terms")
         ]
 
 

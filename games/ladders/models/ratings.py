@@ -113,8 +113,12 @@ class RatingChange(models.Model):
     class Reason(models.TextChoices):
         GAME = "game"
         REPEAT = "repeat", "Unrated: met too often"
+        CPU = "cpu", "Game with a CPU"
+        CEILING = "ceiling", "Unrated: above the ceiling for CPUs"
         RESET = "reset", "Season reset"
         VOID = "void", "Game voided"
+
+    RATED = (Reason.GAME, Reason.CPU)
 
     player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     ladder = models.ForeignKey(Ladder, models.PROTECT, related_name="+", db_index=False)

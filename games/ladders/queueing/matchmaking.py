@@ -4,10 +4,11 @@ import secrets
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from statistics import fmean
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from accounts import inbox
 from accounts.blocking.selectors import blocks_among
@@ -17,10 +18,14 @@ from common import clock
 from common.db import lists
 from common.db.reads import Read
 from common.scheduling.faults import logged_and_skipped
+from games.cpu import Level
 from games.ladders.models import Ladder, Match, Ticket, Wait
 from games.ladders.notices import MatchFound
-from games.ladders.queueing import queues, seating
+from games.ladders.queueing import pools, queues, seating
+from games.ladders.queueing.pools import Pool, Seating
 from games.ladders.queueing.seating import Seeker
+from games.ladders.queueing.tickets import all_searching
+from games.ladders.rating import cpus
 from games.ladders.selectors import busy_players
 from games.play import store
 from games.play.starting import lobby
@@ -28,77 +33,83 @@ from games.play.starting import lobby
 TIME_TO_JOIN = timedelta(seconds=20)
 GAMES_A_TRANSACTION = 100
 
-Group = Sequence[Seeker[UUID]]
+Group = Seating[Ladder, UUID]
 
 
 def run_pass() -> None:
     """Harmless when several run at once."""
-    for ladder in _ladders_with_seekers():
-        with logged_and_skipped("Matchmaking", ladder):
-            if ladder.is_open:
-                match_players(ladder)
-            else:
-                searching = ladder.tickets.filter(match=None).values_list("pk", flat=True)
-                queues.remove_from_queues(list(searching), "ladder_closed")
+    tickets, ladders = all_searching(), _open_ladders()
+    slugs = {ladder.slug for ladder in ladders}
+    if shut_out := [ticket.pk for ticket in tickets if slugs.isdisjoint(ticket.searches)]:
+        queues.remove_from_queues(shut_out, "ladder_closed")
+    _match(ladders, tickets)
 
 
 def match_players(ladder: Ladder) -> None:
-    groups = seating.form_tables(_seekers(ladder), ladder.seats)
-    for start in range(0, len(groups), GAMES_A_TRANSACTION):
-        _seat(ladder, groups[start : start + GAMES_A_TRANSACTION])
+    _match([ladder], all_searching())
+
+
+def _match(ladders: Sequence[Ladder], tickets: Sequence[Ticket]) -> None:
+    by_ladder = defaultdict(list)
+    for group in pools.seat_everyone(_pools(ladders, tickets)):
+        by_ladder[group.pool].append(group)
+    for ladder, groups in by_ladder.items():
+        with logged_and_skipped("Matchmaking", ladder):
+            for start in range(0, len(groups), GAMES_A_TRANSACTION):
+                _seat(ladder, groups[start : start + GAMES_A_TRANSACTION])
 
 
 @Read
-def _ladders_with_seekers() -> QuerySet[Ladder]:
-    return Ladder.objects.filter(Exists(Ticket.objects.filter(ladder=OuterRef("pk"), match=None)))
+def _open_ladders() -> QuerySet[Ladder]:
+    return Ladder.objects.filter(is_open=True).order_by("pk")
 
 
 @Read
-def _searching(ladder_id: int) -> QuerySet[Ticket]:
-    return Ticket.objects.filter(ladder=ladder_id, match=None)
+def _lock_searching(player_ids: Collection[UUID]) -> QuerySet[Ticket]:
+    searching = Ticket.objects.filter(pk__in=player_ids, match=None).select_related("ladder")
+    return searching.select_for_update(of=["self"])
 
 
-@Read
-def _lock_searching(ladder_id: int, player_ids: Collection[UUID]) -> QuerySet[Ticket]:
-    searching = Ticket.objects.filter(ladder=ladder_id, pk__in=player_ids, match=None)
-    return searching.select_for_update()
-
-
-def _seekers(ladder: Ladder) -> list[Seeker[UUID]]:
-    tickets = _searching(ladder.pk)
-    if len(tickets) < ladder.seats:
-        return []
+def _pools(ladders: Sequence[Ladder], tickets: Sequence[Ticket]) -> dict[Ladder, Pool[UUID]]:
     blocked = defaultdict(set)
-    for blocker, target in blocks_among([ticket.pk for ticket in tickets]):
+    for blocker, target in blocks_among([t.pk for t in tickets]) if len(tickets) > 1 else ():
         blocked[blocker].add(target)
-    now = clock.now()
-    return [
-        Seeker(
-            ticket.pk,
-            ticket.rating,
-            ticket.deviation,
-            waited=(now - ticket.queued_at).total_seconds(),
-            goes_first=ticket.goes_first,
-            last_opponents=[UUID(opponent) for opponent in ticket.last_opponents],
-            blocked=blocked.get(ticket.pk, ()),
-        )
-        for ticket in tickets
-    ]
+    with_cpus = {ladder.slug for ladder in ladders if ladder.allows_cpus}
+    now, seekers = clock.now(), defaultdict(list)
+    for ticket in tickets:
+        for preference, (slug, (rating, deviation)) in enumerate(ticket.searches.items()):
+            seeker = Seeker(
+                ticket.pk,
+                rating,
+                deviation,
+                waited=(now - ticket.queued_at).total_seconds(),
+                goes_first=ticket.goes_first,
+                last_opponents=[UUID(opponent) for opponent in ticket.last_opponents],
+                blocked=blocked.get(ticket.pk, ()),
+                cpu_after=ticket.cpu_after_seconds if slug in with_cpus else None,
+                preference=preference,
+            )
+            seekers[slug].append(seeker)
+    return {ladder: Pool(ladder.seats, seekers[ladder.slug]) for ladder in ladders}
 
 
 @transaction.atomic
 def _seat(ladder: Ladder, groups: Sequence[Group]) -> None:
-    player_ids = [seeker.player for group in groups for seeker in group]
+    player_ids = [seeker.player for group in groups for seeker in group.people]
     players = lock_players(player_ids)
-    tickets = {ticket.pk: ticket for ticket in _lock_searching(ladder.pk, player_ids)}
+    tickets = {t.pk: t for t in _lock_searching(player_ids) if ladder.slug in t.searches}
     free = set(tickets)
     busy = busy_players(free)
     free -= busy
     blocks = blocks_among(free)
 
     def still_fits(group: Group) -> bool:
-        ids = [seeker.player for seeker in group]
-        return free.issuperset(ids) and blocks.isdisjoint((a, b) for a in ids for b in ids)
+        ids = [seeker.player for seeker in group.people]
+        return (
+            free.issuperset(ids)
+            and blocks.isdisjoint((a, b) for a in ids for b in ids)
+            and not (group.cpus and any(tickets[pk].cpu_after_seconds is None for pk in ids))
+        )
 
     news = queues.take_tickets(busy, "tournament") if busy else []
     fitting = list(filter(still_fits, groups))
@@ -112,13 +123,18 @@ def _start_ready_checks(
     now, games, waits = clock.now(), [], []
     news: queues.News = []
     for group in groups:
-        by_lot = secrets.SystemRandom().sample([players[s.player] for s in group], len(group))
+        level = cpus.nearest_level(ladder.ruleset_name, fmean(s.rating for s in group.people))
+        by_lot: list[Player | Level] = [players[seeker.player] for seeker in group.people]
+        by_lot += [level] * group.cpus
+        secrets.SystemRandom().shuffle(by_lot)
         game = lobby.ready_check(
             terms, by_lot, turn_seconds=ladder.turn_seconds, time_to_join=TIME_TO_JOIN
         )
         games.append(game)
-        for seeker in group:
-            tickets[seeker.player].match_id = game.id
+        for seeker in group.people:
+            ticket = tickets[seeker.player]
+            ticket.search_on(ticket.searches, first=ladder)
+            ticket.match_id = game.id
             news.append((seeker.player, MatchFound(ladder.slug, game.id, game.deadline)))
             waits.append(
                 Wait(
@@ -126,12 +142,12 @@ def _start_ready_checks(
                     ladder_id=ladder.pk,
                     player_id=seeker.player,
                     seconds=max(0, seeker.waited),
-                    rating_gap=seating.rating_gap(group),
+                    rating_gap=seating.rating_gap(group.people),
                     matched_at=now,
                 )
             )
     store.insert(games)
     lists.insert([Match(game_id=game.id, ladder_id=ladder.pk) for game in games])
     lists.insert(waits)
-    lists.upsert([tickets[wait.player_id] for wait in waits], key=["player"], fields=["match"])
+    lists.upsert([tickets[wait.player_id] for wait in waits], key=["player"])
     return news

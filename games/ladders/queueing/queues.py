@@ -1,8 +1,9 @@
 """Getting a ticket, keeping it and losing it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
@@ -23,7 +24,7 @@ from games.ladders.models import Ladder, Ticket, Wait
 from games.ladders.notices import LeavingReason, QueueLeft
 from games.ladders.queueing import ready_checks
 from games.ladders.queueing.tickets import held_by
-from games.ladders.selectors import busy_players, skills_on
+from games.ladders.selectors import busy_players, skills_by_ladder
 from games.ladders.signals import players_queueing
 from games.play import interventions, store
 from games.play.models import Game, Seat
@@ -37,38 +38,61 @@ BATCH_SIZE = 500
 News = list[tuple[UUID, inbox.BaseNotice]]
 
 
+class Wish(NamedTuple):
+    """What a player asks of a ticket."""
+
+    ladder: Ladder
+    also: Sequence[Ladder] = ()
+    cpu_after_seconds: int | None = None
+
+    @property
+    def ladders(self) -> list[Ladder]:
+        return [self.ladder, *self.also]
+
+
 @transaction.atomic
-def enqueue(player_id: UUID, ladder: Ladder) -> Ticket:
-    """Gives the ticket that the player already holds here, if they do."""
+def enqueue(
+    player_id: UUID,
+    ladder: Ladder,
+    also: Sequence[Ladder] = (),
+    cpu_after_seconds: int | None = None,
+) -> Ticket:
+    """A player who is already searching here keeps their place, on any new terms that they give."""
+    wishes = {player_id: Wish(ladder, also, cpu_after_seconds)}
     if refusal := _barred([lock_player(player_id)]).get(player_id):
         raise refusal
     if ticket := _held_ticket(player_id):
-        if ticket.ladder_id != ladder.pk:
+        if ladder.slug not in ticket.searches:
             detail = say("You are already in the queue for {ladder}.", ladder=ticket.ladder)
             raise Conflict("already_playing", detail)
+        if ticket.match_id is None and (also or cpu_after_seconds is not None):
+            if refusal := _closed(wishes).get(player_id):
+                raise refusal
+            _set_terms([ticket], wishes)
+            ticket.save()
         keep_alive([player_id])
         return ticket
 
-    if refusal := _hindered([player_id], ladder).get(player_id):
+    if refusal := _hindered(wishes).get(player_id):
         raise refusal
-    return _issue([player_id], ladder)[player_id]
+    return _issue(wishes)[player_id]
 
 
 @transaction.atomic(savepoint=False)
-def enqueue_at_once(player_ids: Collection[UUID], ladder: Ladder) -> dict[UUID, Ticket]:
+def enqueue_at_once(wishes: Mapping[UUID, Wish]) -> dict[UUID, Ticket]:
     """New tickets for all who can have one without waiting. `enqueue` deals with the others."""
-    players = _lock_free_players(player_ids)
-    free = [player.id for player in players]
-    holders = [ticket.pk for ticket in held_by(free)]
-    left_out = {*holders, *_barred(players), *_hindered(free, ladder)}
-    return _issue([player_id for player_id in free if player_id not in left_out], ladder)
+    players = _lock_free_players(wishes.keys())
+    free = {player.id: wishes[player.id] for player in players}
+    holders = [ticket.pk for ticket in held_by(free.keys())]
+    left_out = {*holders, *_barred(players), *_hindered(free)}
+    return _issue({pk: wish for pk, wish in free.items() if pk not in left_out})
 
 
 @transaction.atomic
 def leave(player_id: UUID, ladder: Ladder) -> None:
-    """Once a match is found, this declines it."""
+    """Gives up the whole ticket, by any of its ladders. Once a match is found, this declines it."""
     lock_player(player_id)
-    if not ladder.tickets.filter(pk=player_id).exists():
+    if not any(ladder.slug in ticket.searches for ticket in held_by([player_id])):
         return
     if (ticket := _held_ticket(player_id)) and ticket.match_id:
         lobby.decline(player_id, ticket.match_id)
@@ -139,32 +163,43 @@ def _barred(players: Collection[Player]) -> dict[UUID, Refusal]:
     return refusals
 
 
-def _hindered(player_ids: Collection[UUID], ladder: Ladder) -> dict[UUID, Refusal]:
+def _hindered(wishes: Mapping[UUID, Wish]) -> dict[UUID, Refusal]:
     """Those who cannot have a new ticket now. Of several reasons, the last one here is given."""
-    if not ladder.is_open:
-        closed = Conflict("ladder_closed", say("{ladder} is closed.", ladder=ladder))
-        return dict.fromkeys(player_ids, closed)
+    player_ids = list(wishes)
     refusals = ready_checks.cooling_down(player_ids)
     refusals |= refusals_from(players_queueing, Player, player_ids=player_ids)
-    return refusals | dict.fromkeys(busy_players(player_ids), _already_playing())
+    return refusals | dict.fromkeys(busy_players(player_ids), _already_playing()) | _closed(wishes)
 
 
-def _issue(player_ids: Collection[UUID], ladder: Ladder) -> dict[UUID, Ticket]:
-    if not player_ids:
+def _closed(wishes: Mapping[UUID, Wish]) -> dict[UUID, Refusal]:
+    return {
+        player_id: Conflict("ladder_closed", say("{ladder} is closed.", ladder=ladder))
+        for player_id, wish in wishes.items()
+        for ladder in wish.ladders
+        if not ladder.is_open
+    }
+
+
+def _issue(wishes: Mapping[UUID, Wish]) -> dict[UUID, Ticket]:
+    if not wishes:
         return {}
-    opponents = _last_opponents(player_ids)
-    issued = [
-        Ticket(
-            player_id=player_id,
-            ladder=ladder,
-            rating=skill.rating,
-            deviation=skill.deviation,
-            last_opponents=opponents.get(player_id, []),
-        )
-        for player_id, skill in skills_on(ladder, player_ids).items()
-    ]
+    opponents = _last_opponents(wishes.keys())
+    issued = [Ticket(player_id=pk, last_opponents=opponents.get(pk, [])) for pk in wishes]
+    _set_terms(issued, wishes)
     lists.insert(issued)
     return {ticket.pk: ticket for ticket in issued}
+
+
+def _set_terms(tickets: Sequence[Ticket], wishes: Mapping[UUID, Wish]) -> None:
+    ladder_ids = {ladder.pk for wish in wishes.values() for ladder in wish.ladders}
+    skills = skills_by_ladder(ladder_ids, wishes.keys())
+    for ticket in tickets:
+        wish = wishes[ticket.pk]
+        own = {ladder.slug: skills[ladder.pk][ticket.pk] for ladder in wish.ladders}
+        searches = {slug: (skill.rating, skill.deviation) for slug, skill in own.items()}
+        ticket.search_on(searches, first=wish.ladder)
+        allowed = any(ladder.allows_cpus for ladder in wish.ladders)
+        ticket.cpu_after_seconds = wish.cpu_after_seconds if allowed else None
 
 
 def _held_ticket(player_id: UUID) -> Ticket | None:

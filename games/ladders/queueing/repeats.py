@@ -27,7 +27,7 @@ class Meetings:
 
     def __init__(self, tables: Iterable[Sequence[UUID]], *, since: datetime) -> None:
         pairs = [pair for table in tables for pair in combinations(sorted(table), 2)]
-        firsts, seconds = map(set, zip(*pairs, strict=True))
+        firsts, seconds = {first for first, _ in pairs}, {second for _, second in pairs}
         self._new: list[Meeting] = []
         self._times = defaultdict(list)
         for first, second, at in _meetings(firsts, seconds, since - REMEMBERED_FOR):

@@ -20,6 +20,8 @@ class Seeker(Generic[Who]):
     goes_first: bool = False
     last_opponents: Collection[Who] = ()
     blocked: Collection[Who] = ()
+    cpu_after: float | None = None  # The wait after which they would rather play CPUs.
+    preference: int = 0  # Where this pool comes among those that they chose.
 
 
 def window(deviation: int, waited: float, seats: int, widening: float = WIDENING_A_SECOND) -> int:
@@ -108,14 +110,14 @@ class _Line(Generic[Who]):
                 candidate, below = below, self._below[below]
             else:
                 candidate, above = above, self._above[above]
-            if all(_may_meet(seekers[candidate], seekers[m], may_repeat) for m in members):
+            if all(may_meet(seekers[candidate], seekers[m], may_repeat) for m in members):
                 members.append(candidate)
                 rating = seekers[candidate].rating
                 lowest, highest = min(lowest, rating), max(highest, rating)
         return members
 
 
-def _may_meet(one: Seeker[Who], other: Seeker[Who], may_repeat: bool) -> bool:
+def may_meet(one: Seeker[Who], other: Seeker[Who], may_repeat: bool) -> bool:
     if one.player in other.blocked or other.player in one.blocked:
         return False
     just_met = one.player in other.last_opponents or other.player in one.last_opponents

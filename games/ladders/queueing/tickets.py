@@ -16,7 +16,10 @@ from games.play import store
 
 
 class QueueTicket(msgspec.Struct, frozen=True):
-    """`window` is the widest gap in rating that is now accepted for you, and null once matched."""
+    """`window` is the widest gap in rating that is now accepted for you, and null once matched.
+
+    `ladder` is where you asked first, until another of the ticket's ladders gives you a match.
+    """
 
     ladder: str
     status: Literal["searching", "matched"]
@@ -24,6 +27,11 @@ class QueueTicket(msgspec.Struct, frozen=True):
     queued_at: datetime
     rating: int
     window: int | None
+    also: list[str]
+    cpu_after_seconds: int | None
+
+    def is_on(self, slug: str) -> bool:
+        return slug == self.ladder or slug in self.also
 
 
 def tickets_of(player_ids: Collection[UUID]) -> dict[UUID, QueueTicket]:
@@ -46,6 +54,11 @@ def held_by(player_ids: Collection[UUID]) -> QuerySet[Ticket]:
     return Ticket.objects.select_related("ladder").filter(pk__in=player_ids)
 
 
+@Read
+def all_searching() -> QuerySet[Ticket]:
+    return Ticket.objects.select_related("ladder").filter(match=None)
+
+
 def seconds_waited(ticket: Ticket) -> float:
     return (clock.now() - ticket.queued_at).total_seconds()
 
@@ -59,4 +72,6 @@ def show_ticket(ticket: Ticket) -> QueueTicket:
         queued_at=ticket.queued_at,
         rating=ticket.rating,
         window=None if ticket.match_id else window,
+        also=list(ticket.searches)[1:],
+        cpu_after_seconds=ticket.cpu_after_seconds,
     )

@@ -12,7 +12,7 @@ from common.db import lists
 from common.db.reads import Read
 from games.ladders.boards import board
 from games.ladders.models import Career, RatingChange, Season, Standing
-from games.ladders.rating import skill
+from games.ladders.rating import cpus, skill
 from games.ladders.rating.skill import Skill
 from games.ladders.selectors import skill_of
 
@@ -58,12 +58,27 @@ class RatingBook:
             record.count(placing.outcome, +1)
         return self._write(season, player_id, Reason.GAME, before, after, placing)
 
-    def add_repeat(self, season: Season, player_id: UUID, placing: Placing) -> RatingChange:
+    def add_cpu_game(
+        self, season: Season, player_id: UUID, after: Skill, placing: Placing, *, ended_at: datetime
+    ) -> RatingChange:
+        """It moves the rating and nothing else: no record, no placement, no return to the board."""
+        before, ceiling = self.skill(season, player_id), season.ladder.cpu_ceiling
+        if not cpus.is_rated(before.rating, ceiling):
+            return self.add_unrated(season, player_id, placing, Reason.CEILING)
+        career, standing = self._open(season, player_id)
+        career.mu, career.sigma = after = cpus.capped(after, ceiling)
+        career.last_played_at = self._now
+        board.move(standing, after, ended_at)
+        return self._write(season, player_id, Reason.CPU, before, after, placing)
+
+    def add_unrated(
+        self, season: Season, player_id: UUID, placing: Placing, reason: RatingChange.Reason
+    ) -> RatingChange:
         """A line of history, so that the player can see why nothing moved."""
         if (season.ladder_id, player_id) in self._careers:
             self._open(season, player_id)
         same = self.skill(season, player_id)
-        return self._write(season, player_id, Reason.REPEAT, same, same, placing)
+        return self._write(season, player_id, reason, same, same, placing)
 
     def take_back(self, season: Season, change: RatingChange) -> RatingChange:
         """In the running season. Later games keep their changes, and a frozen season its board."""
@@ -73,9 +88,10 @@ class RatingBook:
         after = skill.without_change(before, change.before, change.after, resets_since=resets_since)
         career.mu, career.sigma = after
         board.move(standing, after, self._now)
-        career.count(change.outcome, -1)
-        if not resets_since:
-            standing.count(change.outcome, -1)
+        if change.reason == Reason.GAME:
+            career.count(change.outcome, -1)
+            if not resets_since:
+                standing.count(change.outcome, -1)
         placing = Placing(change.match_id)
         return self._write(season, change.player_id, Reason.VOID, before, after, placing)
 

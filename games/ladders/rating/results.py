@@ -14,24 +14,26 @@ from accounts.sanctions.models import Sanction
 from common import clock
 from common.db.reads import Read
 from economy.rewards import grant_ranked_wins
+from games.cpu import Level
 from games.ladders.boards import seasons
 from games.ladders.models import Match, RatingChange, Season, Ticket
 from games.ladders.notices import GameRated
 from games.ladders.queueing import ready_checks
 from games.ladders.queueing.repeats import Meetings
-from games.ladders.rating import skill
+from games.ladders.rating import cpus, skill
 from games.ladders.rating.ratings import Outcome, Placing, RatingBook
 from games.play import store
 from games.play.snapshots import Change, GameSnapshot
 
 
 class Result(NamedTuple):
-    """A ranked game that was played to its end."""
+    """A ranked game that was played to its end. `places` are the people's, and then the CPUs'."""
 
     match: Match
     ended_at: datetime
     player_ids: Sequence[UUID]
     places: Sequence[int]
+    levels: Sequence[Level] = ()
 
 
 def settle(games: Sequence[GameSnapshot]) -> list[Delivery]:
@@ -46,7 +48,10 @@ def settle(games: Sequence[GameSnapshot]) -> list[Delivery]:
         player_ids = [seat.player.id for seat in game.seats if seat.player]
         seated += player_ids
         if game.state and game.state.result:
-            results.append(Result(match, ending.at, player_ids, game.state.result.places))
+            by_seat = zip(game.seats, game.state.result.places, strict=True)
+            places = [place for _, place in sorted(by_seat, key=lambda each: bool(each[0].cpu))]
+            levels = [seat.cpu for seat in game.seats if seat.cpu]
+            results.append(Result(match, ending.at, player_ids, places, levels))
         else:
             undealt[game.id] = Change(game, ending)
 
@@ -79,13 +84,13 @@ def _rate(
     wins = []
     for result, season in zip(results, held, strict=True):
         for change in _changes(result, season, book, meetings):
-            game_id, rated = result.match.pk, change.reason == RatingChange.Reason.GAME
+            game_id, rated = result.match.pk, change.reason in RatingChange.RATED
             if change.player_id in barred:
                 book.keep_off_the_board(season, change.player_id)
-            if rated and change.outcome == "win":
+            if change.reason == RatingChange.Reason.GAME and change.outcome == "win":
                 wins.append((change.player_id, game_id))
             before, after = change.rating_before, change.rating_after
-            notice = GameRated(season.ladder.slug, game_id, rated, before, after)
+            notice = GameRated(season.ladder.slug, game_id, rated, before, after, change.reason)
             notices.append((change.player_id, notice))
     meetings.save()
     book.save()
@@ -96,7 +101,10 @@ def _rate(
 def _changes(
     result: Result, season: Season, book: RatingBook, meetings: Meetings
 ) -> Iterator[RatingChange]:
-    match, ended_at, player_ids, places = result
+    if result.levels:
+        yield from _changes_with_cpus(result, season, book)
+        return
+    match, ended_at, player_ids, places, _ = result
     skills = [book.skill(season, player_id) for player_id in player_ids]
     rated = skill.rate(skills, places, ignoring=meetings.count(player_ids, ended_at))
     for player_id, place, after in zip(player_ids, places, rated, strict=True):
@@ -104,7 +112,17 @@ def _changes(
         if after:
             yield book.add_game(season, player_id, after, placing, ended_at=ended_at)
         else:
-            yield book.add_repeat(season, player_id, placing)
+            yield book.add_unrated(season, player_id, placing, RatingChange.Reason.REPEAT)
+
+
+def _changes_with_cpus(result: Result, season: Season, book: RatingBook) -> Iterator[RatingChange]:
+    skills = [book.skill(season, player_id) for player_id in result.player_ids]
+    skills += [cpus.skill_of(season.ladder.ruleset_name, level) for level in result.levels]
+    rated = skill.rate(skills, result.places)
+    for player_id, place, after in zip(result.player_ids, result.places, rated, strict=False):
+        assert after is not None
+        placing = Placing(result.match.pk, place, _outcome(place, result.places))
+        yield book.add_cpu_game(season, player_id, after, placing, ended_at=result.ended_at)
 
 
 def _outcome(place: int, places: Sequence[int]) -> Outcome:

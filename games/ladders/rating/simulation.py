@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from random import Random
 from statistics import correlation, fmean, median
 
-from games.ladders.queueing import seating
+from games.ladders.queueing import pools, seating
 from games.ladders.queueing.seating import Seeker
-from games.ladders.rating import skill
+from games.ladders.rating import cpus, skill
 from games.ladders.rating.skill import Skill
 
 # Luck of this scale makes 400 points of true skill odds of ten to one.
@@ -26,6 +26,7 @@ class Scenario:
     drift: float = 5  # That of its change with each game.
     widening: float = seating.WIDENING_A_SECOND
     tau: float = skill.TAU
+    cpu_after: float = math.inf  # The seconds after which players take CPUs.
     seed: int = 1
 
 
@@ -42,6 +43,12 @@ class Report:
     rating_gaps: list[float] = field(default_factory=list)
     true_gaps: list[float] = field(default_factory=list)
     accuracy: list[Accuracy] = field(default_factory=list)
+    people_met: int = 0
+    cpus_met: int = 0
+
+    @property
+    def human_share(self) -> float:
+        return self.people_met / (self.people_met + self.cpus_met)
 
 
 def simulate(scenario: Scenario) -> Report:
@@ -50,6 +57,8 @@ def simulate(scenario: Scenario) -> Report:
     for table in world.tables():
         truths = [world.truth[seeker.player] for seeker in table]
         report.waits += [seeker.waited for seeker in table]
+        report.people_met += len(table) * (len(table) - 1)
+        report.cpus_met += len(table) * (scenario.seats - len(table))
         report.rating_gaps.append(seating.rating_gap(table))
         report.true_gaps.append(max(truths) - min(truths))
         world.play([seeker.player for seeker in table])
@@ -71,31 +80,40 @@ class _World:
         self.skills = [Skill()] * scenario.players
         self.last_opponents: dict[int, Sequence[int]] = {}
 
-    def tables(self) -> Iterator[list[Seeker[int]]]:
+    def tables(self) -> Iterator[Sequence[Seeker[int]]]:
         scenario, now, next_arrival = self.scenario, 0.0, 0.0
         queued_at: dict[int, float] = {}
         while True:
             now += seating.PASS_SECONDS
             if len(queued_at) < scenario.seats:
-                now = max(
-                    now, seating.PASS_SECONDS * math.ceil(next_arrival / seating.PASS_SECONDS)
-                )
+                first_due = min(queued_at.values(), default=math.inf) + scenario.cpu_after
+                passes = math.ceil(min(next_arrival, first_due) / seating.PASS_SECONDS)
+                now = max(now, seating.PASS_SECONDS * passes)
             while next_arrival <= now:
                 if self.idle:
                     queued_at[self.idle.pop(self.rng.randrange(len(self.idle)))] = next_arrival
                 next_arrival += self.rng.expovariate(scenario.arrivals / 60)
             seekers = [self._seeker(player, now - since) for player, since in queued_at.items()]
-            for table in seating.form_tables(seekers, scenario.seats, scenario.widening):
-                for seeker in table:
+            pool = pools.Pool(scenario.seats, seekers)
+            for table in pools.seat_everyone({"ladder": pool}, scenario.widening):
+                for seeker in table.people:
                     del queued_at[seeker.player]
-                yield table
+                yield table.people
 
     def play(self, players: Sequence[int]) -> None:
-        form = [self.truth[p] - LUCK * math.log(self.rng.expovariate(1)) for p in players]
+        """CPUs take any seats that these players leave empty."""
+        skills = [self.skills[p] for p in players]
+        level = cpus.nearest_level("classic", fmean(own.rating for own in skills))
+        fill = [cpus.skill_of("classic", level)] * (self.scenario.seats - len(players))
+        truths = [self.truth[p] for p in players] + [cpu.rating for cpu in fill]
+        form = [true - LUCK * math.log(self.rng.expovariate(1)) for true in truths]
         places = [1 + sum(other > own for other in form) for own in form]
-        rated = skill.rate([self.skills[p] for p in players], places, tau=self.scenario.tau)
-        for player, after in zip(players, rated, strict=True):
+        rated = skill.rate(skills + fill, places, tau=self.scenario.tau)
+        for player, before, after in zip(players, skills, rated, strict=False):
             assert after is not None
+            if fill:
+                is_rated = cpus.is_rated(before.rating, cpus.USUAL_CEILING)
+                after = cpus.capped(after, cpus.USUAL_CEILING) if is_rated else before
             self.skills[player], self.last_opponents[player] = after, players
             self.truth[player] += self.rng.gauss(0, self.scenario.drift)
         self.idle += players
@@ -110,7 +128,10 @@ class _World:
 
     def _seeker(self, player: int, waited: float) -> Seeker[int]:
         own, met = self.skills[player], self.last_opponents.get(player, ())
-        return Seeker(player, own.rating, own.deviation, waited, last_opponents=met)
+        cpu_after = self.scenario.cpu_after
+        return Seeker(
+            player, own.rating, own.deviation, waited, last_opponents=met, cpu_after=cpu_after
+        )
 
 
 def _ranks(values: Sequence[float]) -> list[int]:

@@ -36,7 +36,7 @@ def void_game(game_id: UUID, *, reason: str = "The game was voided.") -> Voided:
     match.save(update_fields=["voided_at"])
 
     share_ladder(match.ladder_id)
-    changes = list(match.changes.filter(reason=RatingChange.Reason.GAME).select_related("season"))
+    changes = list(match.changes.filter(reason__in=RatingChange.RATED).select_related("season"))
     player_ids = [change.player_id for change in changes]
     lock_players(player_ids)
     season = running_season(match.ladder_id)

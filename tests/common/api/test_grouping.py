@@ -214,7 +214,8 @@ def locked_elsewhere(rows):
 def test_a_group_waits_for_no_lock(committing_db, api, ada, bob):
     held, free = UUID(ada.id), UUID(bob.id)
     with locked_elsewhere(Player.objects.filter(pk=held)):
-        assert list(queues.enqueue_at_once([held, free], ladder_named("rivals"))) == [free]
+        wishes = dict.fromkeys([held, free], queues.Wish(ladder_named("rivals")))
+        assert list(queues.enqueue_at_once(wishes)) == [free]
 
     requests = [(signed_in(ada), None), (signed_in(bob), None)]
     with locked_elsewhere(Device.objects.filter(player=held)):

@@ -1,3 +1,4 @@
+import math
 from argparse import ArgumentParser
 from dataclasses import fields
 from typing import Any
@@ -17,9 +18,14 @@ OPTIONS = {
     "drift": (0, 100, "standard deviation of a player's change in skill with each game"),
     "widening": (0.5, 1000, "rating points by which a window widens each second"),
     "tau": (0, 5, "uncertainty added before each game"),
+    "cpu_after": (0, math.inf, "seconds after which players accept CPUs"),
     "seed": (0, 2**32, "the same seed gives the same report"),
 }
 PERCENTILES = (50, 90, 99)
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 class Command(BaseCommand):
@@ -30,13 +36,15 @@ class Command(BaseCommand):
         for field in fields(Scenario):
             meaning = f"{OPTIONS[field.name][2]} (default: %(default)s)"
             parser.add_argument(
-                f"--{field.name}", type=field.type, default=field.default, help=meaning
+                _flag(field.name), type=field.type, default=field.default, help=meaning
             )
 
     def handle(self, *args: Any, **options: Any) -> None:
         for name, (least, most, _) in OPTIONS.items():
             if not least <= options[name] <= most:
-                raise CommandError(f"--{name} is from {least} to {most:,}, not {options[name]}.")
+                raise CommandError(
+                    f"{_flag(name)} is from {least} to {most:,}, not {options[name]}."
+                )
         report = simulate(Scenario(**{name: options[name] for name in OPTIONS}))
 
         self._row("", *(f"p{percent}" for percent in PERCENTILES))
@@ -46,6 +54,8 @@ class Command(BaseCommand):
             ("gap in true skill", report.true_gaps, 0),
         ]:
             self._row(label, *(f"{percentile(values, p):.{digits}f}" for p in PERCENTILES))
+        if math.isfinite(options["cpu_after"]):
+            self._row("human opponents", f"{report.human_share:.1%}")
         self.stdout.write("")
         self._row("games each", "order", "error")
         for point in report.accuracy:
