@@ -1,5 +1,5 @@
 import secrets
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import UUID
 
 from common import clock
@@ -19,3 +19,7 @@ def new_id() -> UUID:
 def first_id_at(moment: datetime) -> UUID:
     """No id made at this moment or later is smaller, so a key's index also orders by time."""
     return UUID(int=max(0, int(moment.timestamp() * 1000)) << 80)
+
+
+def time_of(made: UUID) -> datetime:
+    return datetime.fromtimestamp((made.int >> 80) / 1000, UTC)

@@ -9,6 +9,7 @@ import accounts.oauth.urls
 import accounts.push.urls
 import accounts.sanctions.urls
 import accounts.urls
+import economy.promotions.urls
 import economy.purchases.urls
 import economy.urls
 import games.fairplay.urls
@@ -35,6 +36,7 @@ api_patterns = [
     *accounts.push.urls.api_patterns,
     *accounts.sanctions.urls.api_patterns,
     *economy.urls.api_patterns,
+    *economy.promotions.urls.api_patterns,
     *economy.purchases.urls.api_patterns,
     *games.fairplay.urls.api_patterns,
     *games.ladders.urls.api_patterns,

@@ -35,6 +35,14 @@ class Movement(NamedTuple):
     amounts: Mapping[Account, int]
 
 
+class Perk(NamedTuple):
+    """What a player gains in one payment by a promotion."""
+
+    promotion_id: UUID
+    name: str
+    coins: int
+
+
 def payment(
     *,
     source: Account,
@@ -44,12 +52,16 @@ def payment(
     key: str,
     cause: Model | None = None,
     reason: str = "",
+    perk: Perk | None = None,
 ) -> Movement:
     if amount <= 0 or source == target:
         raise ValueError("A transfer moves a positive amount between two accounts.")
     draft = Transfer(key=key, kind=kind, reason=reason)
     if cause:
         draft.cause_type, draft.cause_id = cause._meta.label_lower, cause.pk
+    if perk:
+        draft.promotion, draft.promotion_coins = perk.promotion_id, perk.coins
+        draft.reason = f"{reason} ({perk.name})" if reason else perk.name
     return Movement(draft, {source: -amount, target: amount})
 
 
@@ -61,6 +73,8 @@ def reversal(original: Transfer, *, reason: str) -> Movement:
         cause_id=original.cause_id,
         reason=reason,
         reverses=original,
+        promotion=original.promotion,
+        promotion_coins=original.promotion_coins and -original.promotion_coins,
     )
     return Movement(draft, {p.wallet_id or p.house: -p.amount for p in original.postings.all()})
 

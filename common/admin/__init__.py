@@ -14,7 +14,13 @@ from common.admin.blocks import (
     Stats,
 )
 from common.admin.cells import badge, in_seconds, joined, link, link_to, signed, url_of
-from common.admin.fields import MomentField, SpreadsheetField, columns_read
+from common.admin.fields import (
+    LocalTimeField,
+    MomentField,
+    SpreadsheetField,
+    TimeZoneField,
+    columns_read,
+)
 from common.admin.lists import EditableAdmin, ReadOnlyAdmin
 from common.admin.pages import ANY_STAFF, AdminPage, buttons_for
 from common.admin.registry import Menu, page, section, sections_for

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from common.admin.blocks import Facts
 from common.sheet_headers import Header
+from common.zones import time_zones
 
 
 class MomentField(forms.DateTimeField):
@@ -21,6 +22,23 @@ class MomentField(forms.DateTimeField):
         MinValueValidator(datetime(2000, 1, 1, tzinfo=UTC), "This is too long ago."),
         MaxValueValidator(datetime(3000, 1, 1, tzinfo=UTC), "This is too far ahead."),
     ]
+
+
+class LocalTimeField(MomentField):
+    """Cleans to a time with no zone, for `common.zones.moment_in` and a `TimeZoneField`."""
+
+    def clean(self, value: Any) -> datetime | None:
+        moment: datetime | None = super().clean(value)
+        return moment and moment.replace(tzinfo=None)
+
+
+class TimeZoneField(forms.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(
+            choices=lambda: [(name, name) for name in time_zones()],
+            initial="UTC",
+            help_text="The times above are on its clocks, summer or winter.",
+        )
 
 
 class KeptFileInput(forms.FileInput):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from common.models import KeptAnswer
 from common.refusals import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+Found = TypeVar("Found")
 
 _threads = DatabaseThreads("groups", count=2)
 # Between groups that take a lock, so that whoever else needs it gets a turn.
@@ -64,6 +66,15 @@ def grouped_by(argument: str, work: Work) -> Callable[[Handler], Handler]:
     one thread, which leaves the other to the groups that never wait.
     """
     return _declaring(lambda call: _in_turn(_Turn(work, call.arguments[argument], call)))
+
+
+def shared(read: Callable[[], Found], *, rest: float) -> Callable[[], Awaitable[Found]]:
+    """For an `AsyncApiView` whose answer is the same for everyone: all who wait share one read."""
+
+    async def read_for(waiting: list[None]) -> list[Found]:
+        return [await _threads.run(read)] * len(waiting)
+
+    return partial(Batcher[None, Found](read_for, rest=rest), None)
 
 
 class _Turn(NamedTuple):

@@ -11,6 +11,7 @@ INSTALLED_APPS = [
     "games.ladders",
     "games.play",
     "economy.shop",
+    "economy.promotions",
     "economy.purchases",
     "economy",  # Locks wallets.
     "accounts.push",

@@ -9,6 +9,7 @@ from accounts.staff.finding import SearchedByPlayer, matching_player_ids
 from common.admin import Facts, Grid, Menu, ReadOnlyAdmin, link_to, signed
 from economy.admin.cells import accounts_of, cause_of
 from economy.models import Adjustment, Posting, Transfer
+from economy.promotions.models import Promotion
 
 ForViewer = Callable[[HttpRequest], str]
 
@@ -19,7 +20,7 @@ class TransferAdmin(SearchedByPlayer, ReadOnlyAdmin):
     list_display = ["kind", "amount", "source", "target", "when", "cause", "reason"]
     fields = ["when", "reason", "id", "cause", "cause_id"]
     list_filter = ["kind"]
-    list_lookups = ["at__gte", "at__lt", "cause_id"]
+    list_lookups = ["at__gte", "at__lt", "cause_id", "promotion"]
     ordering = ["-at", "-id"]
     search_fields = ["pk", "cause_id"]
     search_help_text = "A player, or the id of an entry or its cause"
@@ -58,6 +59,7 @@ class TransferAdmin(SearchedByPlayer, ReadOnlyAdmin):
         ]
         yield Grid(["Account", "Amount", "Balance after"], entries, title="Entries")
         related: dict[str, Any] = {
+            "Promotion": row.promotion and Promotion.objects.get(pk=row.promotion),
             "Reverses": row.reverses,
             "Reversed by": Transfer.objects.filter(reverses=row).first(),
             "Reversal asked for in": Adjustment.objects.filter(reverses=row.reverses_id or row.id)
@@ -65,4 +67,5 @@ class TransferAdmin(SearchedByPlayer, ReadOnlyAdmin):
             .first(),
         }
         if links := {label: link_to(request, to) for label, to in related.items() if to}:
-            yield Facts(links)
+            gain = row.promotion_coins and {"The player gained by it": signed(row.promotion_coins)}
+            yield Facts(links | (gain or {}))

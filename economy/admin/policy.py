@@ -6,6 +6,7 @@ from django import forms
 
 from common.admin import (
     AdminPage,
+    Banner,
     Button,
     Grid,
     Menu,
@@ -15,6 +16,7 @@ from common.admin import (
 )
 from economy.models import Policy
 from economy.policy import RANGES, amounts_of, change_policy, current_policy
+from economy.promotions.terms import terms_at
 
 CHANGES_SHOWN = 50
 
@@ -27,6 +29,13 @@ def _changes(before: dict[str, int], after: dict[str, int]) -> list[list[object]
     ]
 
 
+def _overridden() -> Iterator[Banner]:
+    terms = terms_at()
+    if changes := _changes(amounts_of(terms.standing), amounts_of(terms.policy)):
+        listed = "; ".join(f"{label} is {amount:,}" for label, _, amount in changes)
+        yield Banner(f"Promotions replace these amounts while they run. At present: {listed}.")
+
+
 @page
 class PolicyPage(AdminPage):
     name = "economy_policy"
@@ -36,6 +45,7 @@ class PolicyPage(AdminPage):
 
     def blocks(self) -> Iterator[object]:
         may_change = ChangePolicy.admits(self.request)
+        yield from _overridden()
         yield Grid(
             ["Setting", "Value", "Meaning"],
             [
@@ -79,6 +89,7 @@ class ChangePolicy(StaffAction):
         yield Grid(
             ["Setting", "From", "To"], _changes(before, before | self.edits), empty="No change."
         )
+        yield from _overridden()
 
     def perform(self, data: dict[str, Any]) -> str:
         change_policy(staff=self.staff, reason=data["reason"], amounts=self.edits)

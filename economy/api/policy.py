@@ -11,21 +11,26 @@ from economy.policy import RANGES, amounts_of, change_policy, current_policy
 EconomyPolicy = msgspec.defstruct("EconomyPolicy", [(name, int) for name in RANGES])
 
 
-class PolicyChange(Input, frozen=True):
-    reason: Reason
+class RewardsAndPrices(Input, frozen=True):
+    """Those that are left out stay as they are."""
+
     welcome_grant: int | UnsetType = UNSET
     daily_reward: int | UnsetType = UNSET
     streak_bonus: int | UnsetType = UNSET
     streak_days: int | UnsetType = UNSET
     ranked_win_reward: int | UnsetType = UNSET
     summon_price: int | UnsetType = UNSET
+
+
+class PolicyChange(RewardsAndPrices, frozen=True, kw_only=True):
+    reason: Reason
     approval_threshold: int | UnsetType = UNSET
 
 
 class PolicyView(ApiView):
     @operation("get_economy_policy", answers={200: EconomyPolicy}, refusals=STAFF_ONLY)
     def get(self, request: Request) -> HttpResponse:
-        """For staff: the rewards, the summon price and the threshold for a second person."""
+        """For staff: the rewards, the summon price and the threshold, without any promotion."""
         staff_of(request, "economy.view_policy")
         return reply(EconomyPolicy(**amounts_of(current_policy())))
 

@@ -24,6 +24,13 @@ class Cause(msgspec.Struct):
     id: UUID
 
 
+class Promoted(msgspec.Struct):
+    """The promotion added `coins` to a reward or a pack, or took them off a price."""
+
+    id: UUID
+    coins: int
+
+
 class WalletEntry(msgspec.Struct):
     id: UUID
     amount: int
@@ -32,6 +39,7 @@ class WalletEntry(msgspec.Struct):
     reason: str
     cause: Cause | None
     reverses: UUID | None
+    promotion: Promoted | None
     at: datetime
 
     @classmethod
@@ -40,6 +48,7 @@ class WalletEntry(msgspec.Struct):
         cause = transfer.cause_id and Cause(
             transfer.cause_type.partition(".")[2], transfer.cause_id
         )
+        gain = transfer.promotion_coins or 0
         return cls(
             id=transfer.id,
             amount=posting.amount,
@@ -48,6 +57,7 @@ class WalletEntry(msgspec.Struct):
             reason=transfer.reason,
             cause=cause or None,
             reverses=transfer.reverses_id,
+            promotion=Promoted(transfer.promotion, gain) if transfer.promotion else None,
             at=transfer.at,
         )
 

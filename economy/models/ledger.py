@@ -49,6 +49,10 @@ class Transfer(AppendOnly):
     cause_id = models.UUIDField(null=True, db_index=True)
     reason = models.TextField(blank=True)
     reverses = models.OneToOneField("self", models.PROTECT, null=True, related_name="reversal")
+    # The promotion that changed its amount, and what the player gained by that: coins added to a
+    # reward or a pack, or taken off a price. A reversal has the opposite gain.
+    promotion = models.UUIDField(null=True)
+    promotion_coins = models.BigIntegerField(null=True)
     at = models.DateTimeField(default=clock.now)
 
     class Meta:
@@ -56,6 +60,11 @@ class Transfer(AppendOnly):
         indexes = [
             models.Index(fields=["at", "id"], name="transfers_by_time"),
             models.Index(fields=["kind", "at", "id"], name="transfers_by_kind"),
+            models.Index(
+                fields=["promotion", "at", "id"],
+                condition=Q(promotion__isnull=False),
+                name="transfers_by_promotion",
+            ),
         ]
 
     def __str__(self) -> str:

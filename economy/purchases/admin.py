@@ -65,7 +65,16 @@ def status_of(purchase: Purchase) -> str:
 class PurchaseAdmin(SearchedByPlayer, ReadOnlyAdmin):
     menu = Menu("Economy", "shopping_bag", order=55)
     list_display = ["order", "player", "status", "coins", "product_id", "store", "at"]
-    fields = [*list_display, "app", "quantity", "refunded", "is_sandbox", "id"]
+    fields = [
+        *list_display,
+        "app",
+        "quantity",
+        "bonus",
+        "promotion",
+        "refunded",
+        "is_sandbox",
+        "id",
+    ]
     list_filter = [RefundedFilter]
     list_lookups = ["player"]
     list_select_related = ["player"]

@@ -9,6 +9,7 @@ from accounts.auth.authentication import caller_of, player_of
 from common.api import ApiView, Input, Page, PageQuery, PublicView, operation, paginate, reply
 from common.http.addresses import address_of
 from common.http.rate_limits import RateLimit
+from economy.promotions.terms import terms_at
 from economy.purchases import services
 from economy.purchases.models import LONGEST_PRODUCT_ID, PRODUCT_ID, Purchase
 from economy.purchases.shapes import PackOnSale, PurchaseView, StoreName
@@ -66,7 +67,8 @@ class PacksView(ApiView):
     def get(self, request: Request, query: PacksQuery) -> HttpResponse:
         """What your app sells in a store, smallest first. If this is refused, offer nothing."""
         packs = services.packs_for(player_of(request), _app_of(request), query.store)
-        return reply(Page([PackOnSale(pack.product_id, pack.coins) for pack in packs], None))
+        terms = terms_at()
+        return reply(Page([PackOnSale.of(pack, terms) for pack in packs], None))
 
 
 class PurchasesView(ApiView):

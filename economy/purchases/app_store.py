@@ -57,6 +57,7 @@ def _receipt(transaction: "Transaction") -> Receipt:
         quantity=transaction.quantity or 1,
         buyer=transaction.appAccountToken,
         is_sandbox=transaction.rawEnvironment == SANDBOX,
+        paid_at=from_milliseconds(paid) if (paid := transaction.purchaseDate) else None,
         refund=refund,
     )
 

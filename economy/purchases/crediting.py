@@ -1,5 +1,6 @@
 """Keeps the ledger true to what the stores say. A purchase is locked before its wallet."""
 
+from operator import attrgetter
 from uuid import UUID
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from common.scheduling.sweeps import hurry_on_commit
 from common.wording import say
 from economy import ledger
 from economy.models import Kind
+from economy.promotions.terms import Deal, terms_at
 from economy.purchases.models import WHOLE, Pack, Purchase, Refund, Seller, Store
 from economy.purchases.notices import PurchaseRefunded
 from economy.purchases.receipts import Payment, Receipt, RefundNews
@@ -64,12 +66,21 @@ def _claim(purchase: Purchase, seller: Seller, receipt: Receipt, player_id: UUID
 
     purchase.player_id, purchase.is_sandbox = player_id, receipt.is_sandbox
     purchase.product_id, purchase.quantity = receipt.product_id, receipt.quantity
-    purchase.coins = purchase.refunded = pack.coins * receipt.quantity  # None is credited yet.
+    coins, perk = _best_deal(pack, receipt)
+    purchase.coins = purchase.refunded = coins * receipt.quantity  # None is credited yet.
+    if perk:
+        purchase.promotion_id, purchase.bonus = perk.promotion_id, perk.coins * receipt.quantity
     purchase.at = clock.now()
     if purchase.store == Store.GOOGLE and not receipt.is_consumed:
         purchase.due_at = purchase.at
         hurry_on_commit("economy.purchases.tasks.consume_purchases")
     purchase.save()
+
+
+def _best_deal(pack: Pack, receipt: Receipt) -> Deal:
+    """A receipt that arrives after a promotion has ended still earns what the buyer was shown."""
+    deals = (terms_at(moment).pack_coins(pack.coins) for moment in (receipt.paid_at, None))
+    return max(deals, key=attrgetter("coins"))
 
 
 def _take(purchase: Purchase, news: RefundNews) -> None:
@@ -101,6 +112,7 @@ def _settle(purchase: Purchase) -> int:
             key=f"purchase:{purchase.id}:{len(refunds)}",
             cause=purchase,
             reason=f"{store}: {purchase.product_id}",
+            perk=_bonus_left(purchase, refunded),
         )
         movements.append(remainder)
         purchase.credit = remainder.transfer
@@ -109,6 +121,13 @@ def _settle(purchase: Purchase) -> int:
     change, purchase.refunded = purchase.refunded - refunded, refunded
     purchase.save(update_fields=["refunded", "credit"])
     return change
+
+
+def _bonus_left(purchase: Purchase, refunded: int) -> ledger.Perk | None:
+    if purchase.promotion is None:
+        return None
+    bonus = purchase.bonus * (purchase.coins - refunded) // purchase.coins
+    return ledger.Perk(purchase.promotion.id, purchase.promotion.name, bonus)
 
 
 def _coins_refunded(purchase: Purchase, refunds: list[Refund]) -> int:

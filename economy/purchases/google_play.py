@@ -45,6 +45,7 @@ def read_receipt(seller: GooglePlaySeller, product_id: str, token: str) -> Recei
         quantity=quantity,
         buyer=found.get("obfuscatedExternalAccountId"),
         is_sandbox=found.get("purchaseType") == TEST,
+        paid_at=from_milliseconds(paid) if (paid := found.get("purchaseTimeMillis")) else None,
         is_consumed=found.get("consumptionState") == CONSUMED,
         refund=refund,
     )

@@ -12,6 +12,7 @@ from common import clock
 from common.ids import new_id
 from common.models import Internal
 from economy.models import Transfer
+from economy.promotions.models import Promotion
 
 LARGEST_PACK = 1_000_000
 PRODUCT_ID = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
@@ -120,6 +121,11 @@ class Purchase(RetriedWork):
     quantity = models.PositiveIntegerField(default=1)
     is_sandbox = models.BooleanField("test purchase", default=False)
     coins = models.PositiveBigIntegerField(default=0)
+    # The part of `coins` that the promotion added. A refund takes back its share of both.
+    bonus = models.PositiveBigIntegerField(default=0, db_default=0)
+    promotion = models.ForeignKey(
+        Promotion, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     refunded = models.PositiveBigIntegerField(default=0)
     # What stands in the ledger: the coins less those refunded.
     credit = models.ForeignKey(

@@ -34,6 +34,7 @@ class Receipt:
     quantity: int
     buyer: str | None  # The player's id, as the app gave it to the store.
     is_sandbox: bool
+    paid_at: datetime | None = None
     is_consumed: bool = False
     refund: RefundNews | None = None
 

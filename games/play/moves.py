@@ -11,9 +11,11 @@ from django.db import transaction
 from accounts.auth.scopes import Scope, missing_scope
 from common import clock
 from common.db.batching import DatabaseThreads
+from common.ids import time_of
 from common.refusals import Conflict, InvalidRequest, PaymentRequired, Refusal
 from economy import ledger
 from economy.models import Kind
+from economy.promotions.terms import terms_at
 from games import rules
 from games.play import limits, store, transitions
 from games.play.models import Game
@@ -155,6 +157,13 @@ def _is_paid_for(step: Step) -> bool:
     return any(isinstance(event, Summoned) and event.price for event in step.events)
 
 
+def _perk_in(game: GameSnapshot, price: int) -> ledger.Perk | None:
+    """A game keeps a promotion's price after its end, and so its Misties count for it."""
+    terms = terms_at(time_of(game.id))
+    is_its_price = terms.policy.summon_price == game.terms.summon_price
+    return terms.summon_perk(price) if is_its_price else None
+
+
 def _pay_for_summons(player_id: UUID, change: Change, *, may_spend: bool) -> None:
     step = change.step
     indexes = (index for index, move in enumerate(step.moves) if isinstance(move, Summon))
@@ -173,6 +182,7 @@ def _pay_for_summons(player_id: UUID, change: Change, *, may_spend: bool) -> Non
                     kind=Kind.SUMMON,
                     key=f"summon:{change.game.id}:{seq}",
                     cause=Game(pk=change.game.id),
+                    perk=_perk_in(change.game, event.price),
                 )
         except PaymentRequired as refusal:
             refusal.extra["index"] = index

@@ -22,7 +22,7 @@ from common.ids import new_id
 from common.refusals import Conflict, InvalidRequest, NotFound, Refusal
 from common.signals import refusals_from
 from common.wording import say
-from economy.policy import current_policy
+from economy.promotions.terms import terms_at
 from games import rules
 from games.play import store, transitions
 from games.play.models import LIVE, Game, Seat
@@ -44,7 +44,7 @@ CODE_LENGTH = 8
 
 def terms_for(ruleset: RulesetName, mode: Mode, *, paid_summons: bool = True) -> Terms:
     """Today's prices. A game keeps them to its end."""
-    return Terms(ruleset, mode, current_policy().summon_price, paid_summons)
+    return Terms(ruleset, mode, terms_at().policy.summon_price, paid_summons)
 
 
 def seat_for(player: Player) -> Occupant:

@@ -108,6 +108,7 @@ LEFT_OUT = {
         "economy.Adjustment.player",
         "economy.BulkItem.player",
         "economy.Transfer.cause_id",
+        "economy.Transfer.promotion",
         "play.Game.creator",
     ],
     "It is worked out from the games, for the matchmaker and for statistics": [
@@ -157,6 +158,7 @@ LEFT_OUT = {
         "fairplay.Report.closed_by",
         "fairplay.Voiding.by",
         "overview.Note.author",
+        "promotions.Promotion.created_by",
         "sanctions.Sanction.imposed_by",
         "staff.Invitation.invited_by",
         "tournaments.HouseMoney.added_by",

@@ -23,6 +23,7 @@ LISTS = {
     "play.game": {S, M, D},
     "economy.wallet economy.posting economy.transfer economy.adjustment economy.bulkgrant": {S, E},
     "purchases.purchase purchases.pack": {S, E},
+    "promotions.promotion": {S, E},
     "accounts.barredname": {M},
     "sanctions.sanction": {S, M},
     "clients.clientapp": {S},
@@ -39,6 +40,8 @@ PAGES = {
     """approvals approve_adjustment reject_adjustment approve_bulk_grant reject_bulk_grant
     approve_bulk_reversal reject_bulk_reversal change_policy books check_books economy_report
     export_flows export_entries export_holders""": {E},
+    "promotion_calendar": {S, E},
+    "schedule_promotion stop_promotion": {E},
     "add_note sign_player_out": {S, M},
     "bar_name unbar_name": {M},
     """sanction_player lift_sanction force_rename close_report close_flag void_game
@@ -54,6 +57,8 @@ ENDPOINTS = {
     r"post:players/.*/adjustments post:entries/.*/reversal post:tournaments/.*/house-money": {S, E},
     r"post:adjustments/.*/withdraw": {S, E},
     r"post:adjustments/.* patch:economy/policy": {E},
+    r"get:promotions": {S, E},
+    r"post:promotions.*": {E},
     r"post:players/.*/sanctions post:sanctions/.* post:games/.*/void": {M},
     r"(post|patch):tournaments(?!.*house-money).*": {D},
 }
@@ -71,6 +76,8 @@ SAMPLES = {
     "director": "nobody",
     "players": ["nobody"],
     "places": [1, 2],
+    "starts_at": "2999-01-01T00:00:00Z",
+    "ends_at": "2999-01-02T00:00:00Z",
 }
 
 
