@@ -1,6 +1,6 @@
 """What concerns a player outside any one game, in order, for `/me/events`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -8,7 +8,7 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import Inbox, Mention, Notice, Player
@@ -18,7 +18,7 @@ from accounts.signals import players_notified
 from common import clock
 from common.api.streams import SLICE, Slice
 from common.db import lists, pruning
-from common.db.prepared import KeyedRead
+from common.db.reads import Read
 from common.realtime import wakeups
 from common.realtime.watching import Watcher
 from common.signals import backup_restored
@@ -52,11 +52,13 @@ def notify(deliveries: Sequence[Delivery]) -> None:
     last_seq = {inbox.pk: inbox.last_seq - counts[inbox.pk] for inbox in inboxes}
 
     now, rows, mentions = clock.now(), [], []
+    news: defaultdict[UUID, list[bytes]] = defaultdict(list)
     for player_id, notice in deliveries:
         last_seq[player_id] += 1
         stamped = msgspec.structs.replace(notice, seq=last_seq[player_id], at=now)
-        json = msgspec.json.encode(stamped).decode()
-        rows.append(Notice(player_id=player_id, seq=stamped.seq, json=json, at=now))
+        json = msgspec.json.encode(stamped)
+        news[player_id].append(json)
+        rows.append(Notice(player_id=player_id, seq=stamped.seq, json=json.decode(), at=now))
         mentions += [
             Mention(named=named, reader=player_id, seq=stamped.seq, at=now)
             for named in set(_players_in(notice)) - {player_id}
@@ -64,7 +66,18 @@ def notify(deliveries: Sequence[Delivery]) -> None:
     lists.insert(mentions)
     lists.insert(rows)
     players_notified.send(Inbox, deliveries=deliveries)
-    wakeups.send_on_commit(TOPIC, [wakeups.Wakeup(pk.bytes, seq) for pk, seq in last_seq.items()])
+    woken = [wakeups.Wakeup(pk.bytes, seq, b"\n".join(news[pk])) for pk, seq in last_seq.items()]
+    wakeups.send_on_commit(TOPIC, woken)
+
+
+def carried(news: Sequence[wakeups.Wakeup], after: int) -> Slice:
+    """The notices in these wake-ups, or none if any is missing."""
+    notices: list[msgspec.Raw] = []
+    for wakeup in news:
+        notices += map(msgspec.Raw, (wakeup.news or b"").splitlines())
+        if after + len(notices) != wakeup.version:
+            return []
+    return list(enumerate(notices, after + 1))
 
 
 def forget_old() -> None:
@@ -100,7 +113,15 @@ def _players_in(value: object) -> Iterator[UUID]:
             yield from _players_in(item)
 
 
-_read_last_seqs = KeyedRead(Inbox.objects.values_list("player", "last_seq"), key="player")
+@Read
+def _read_last_seqs(player_ids: list[UUID]) -> QuerySet[Inbox, tuple[UUID, int]]:
+    return Inbox.objects.filter(player__in=player_ids).values_list("player", "last_seq")
+
+
+@Read
+def _read_slice(player_id: UUID, after: int) -> QuerySet[Notice, tuple[int, str]]:
+    notices = Notice.objects.filter(player=player_id, seq__gt=after).order_by("seq")
+    return notices.values_list("seq", "json")[:SLICE]
 
 
 def _last_seqs(keys: list[bytes]) -> list[tuple[bytes, int]]:
@@ -108,8 +129,7 @@ def _last_seqs(keys: list[bytes]) -> list[tuple[bytes, int]]:
 
 
 def slice_after(player_id: UUID, after: int) -> Slice:
-    notices = Notice.objects.filter(player=player_id, seq__gt=after).order_by("seq")
-    return [(seq, msgspec.Raw(json)) for seq, json in notices.values_list("seq", "json")[:SLICE]]
+    return [(seq, msgspec.Raw(json)) for seq, json in _read_slice(player_id, after)]
 
 
 def news_after(requests: list[tuple[UUID, int]]) -> list[tuple[int, Slice]]:
@@ -121,4 +141,5 @@ def news_after(requests: list[tuple[UUID, int]]) -> list[tuple[int, Slice]]:
     ]
 
 
-watcher = Watcher(TOPIC, _last_seqs, poll_seconds=0.2)
+# Whoever is paired joins at once. A large round's players, all told together, would stall moves.
+watcher = Watcher(TOPIC, _last_seqs, poll_seconds=0.2, spreads_crowds=True)

@@ -15,6 +15,7 @@ from accounts.listening import Listener, Subscription
 from common.api import AsyncApiView, operation, reply, streams
 from common.api.streams import EventsQuery
 from common.db.batching import Batcher
+from common.realtime.wakeups import Wakeup
 from common.uptime.process_state import process_state
 
 autodiscover_modules("notices")
@@ -49,11 +50,11 @@ class NoticesView(AsyncApiView):
             until = time.monotonic() + query.wait
             events = await first_slice(caller.pk, query.after)
             # A wake-up may be for events that have since been pruned.
-            while not events and await listener.wait(
-                past=query.after, seconds=until - time.monotonic()
+            while not events and (
+                news := await listener.wait(past=query.after, seconds=until - time.monotonic())
             ):
-                events = await first_slice(caller.pk, query.after)
-        if len(events) == streams.SLICE:
+                events = await _told_by(news, caller.pk, query.after)
+        if len(events) >= streams.SLICE:
             return streams.page(listener, _backlog(caller.pk, query.after))
         return reply(Notices([json for _, json in events]))
 
@@ -64,21 +65,26 @@ async def first_slice(player_id: UUID, after: int) -> streams.Slice:
     return events
 
 
+async def _told_by(news: list[Wakeup], player_id: UUID, after: int) -> streams.Slice:
+    return inbox.carried(news, after) or await first_slice(player_id, after)
+
+
 def _backlog(player_id: UUID, after: int) -> AsyncGenerator[streams.Slice, None]:
     return streams.backlog(partial(inbox.slice_after, player_id), after)
 
 
 async def follow(listener: Subscription, player_id: UUID, after: int) -> streams.Source:
+    news: list[Wakeup] = []
     while True:
-        if events := await first_slice(player_id, after):
+        if events := await _told_by(news, player_id, after):
             yield events
             after, _ = events[-1]
-        if len(events) == streams.SLICE:
+        if len(events) >= streams.SLICE:
             async for events in _backlog(player_id, after):
                 yield events
                 after, _ = events[-1]
-        del events
-        while not await listener.wait(past=after, seconds=listener.quiet_seconds):
+        del events, news
+        while not (news := await listener.wait(past=after, seconds=listener.quiet_seconds)):
             if process_state.is_draining:
                 return
             yield []

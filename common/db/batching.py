@@ -16,8 +16,12 @@ Result = TypeVar("Result")
 
 DATABASE_DOWN = (InterfaceError, OperationalError)
 IDLE_SECONDS = 0.3  # A database can restart within a second.
+# With many games in play, a statement for every move or two would take a third of the CPU. So every
+# batcher then rests: for this long for each game beyond the first few, up to a limit.
+FEW_GAMES, REST_A_GAME, LONGEST_REST = 600, 0.000_008, 0.015
 
 _last_used = threading.local()
+count_games: Callable[[], int] = int  # The API process sets this.
 
 
 class DatabaseThreads:
@@ -92,8 +96,9 @@ class Batcher(Generic[Item, Result]):
         while batch := self._queue.waiting:
             self._queue.waiting = []
             await self._serve(batch)
-            if self._rest:
-                await asyncio.sleep(self._rest)
+            when_crowded = min((count_games() - FEW_GAMES) * REST_A_GAME, LONGEST_REST)
+            if rest := max(self._rest, when_crowded):
+                await asyncio.sleep(rest)
 
     async def _serve(self, batch: list[tuple[Item, asyncio.Future[Result]]]) -> None:
         try:

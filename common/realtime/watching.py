@@ -16,6 +16,9 @@ logger = logging.getLogger(__name__)
 KEYS_PER_QUERY = 2_000
 # Polling may take no more than this share of the time, however many are listening.
 POLLING_SHARE = 0.05
+CROWD = 400
+# A crowd is woken in waves of this many, which grow only if it would otherwise take too long.
+WAVE, WAVE_SECONDS, MOST_WAVES = 10, 0.05, 120
 
 _thread = DatabaseThreads("watcher")
 
@@ -24,7 +27,8 @@ class Watcher:
     """Calls back when the version of a watched key rises. One serves a topic for a whole process.
 
     It re-reads all watched versions every `poll_seconds`; wake-ups only make it sooner. While Redis
-    is relaying those from other processes, every `relayed_poll_seconds` is enough.
+    is relaying those from other processes, every `relayed_poll_seconds` is enough. One that
+    `spreads_crowds` takes up to six seconds to call back for a great many keys that rise together.
     """
 
     def __init__(
@@ -34,8 +38,10 @@ class Watcher:
         *,
         poll_seconds: float = 0.1,
         relayed_poll_seconds: float = 2.0,
+        spreads_crowds: bool = False,
     ) -> None:
         self._read_versions = read_versions
+        self._spreads_crowds = spreads_crowds
         self._poll_seconds = poll_seconds
         self._relayed_poll_seconds = relayed_poll_seconds
         self._callbacks: dict[bytes, list[Callable[[Wakeup], None]]] = {}
@@ -55,6 +61,9 @@ class Watcher:
         if not self._callbacks[key]:
             del self._callbacks[key], self._versions[key]
 
+    def count_keys(self) -> int:
+        return len(self._callbacks)
+
     def version_of(self, key: bytes) -> int:
         return self._versions[key]
 
@@ -68,11 +77,22 @@ class Watcher:
             self._polling.get_loop().call_soon_threadsafe(self._wake, batch)
 
     def _wake(self, batch: Iterable[Wakeup]) -> None:
+        fresh = []
         for wakeup in batch:
             if wakeup.version > self._versions.get(wakeup.key, wakeup.version):
                 self._versions[wakeup.key] = wakeup.version
-                for callback in self._callbacks[wakeup.key].copy():  # One may unwatch.
-                    callback(wakeup)
+                fresh.append(wakeup)
+        if self._spreads_crowds and len(fresh) >= CROWD:
+            waves, loop = min(len(fresh) // WAVE, MOST_WAVES), asyncio.get_running_loop()
+            for wave in range(waves):
+                loop.call_later(wave * WAVE_SECONDS, self._call_back, fresh[wave::waves])
+        else:
+            self._call_back(fresh)
+
+    def _call_back(self, batch: Iterable[Wakeup]) -> None:
+        for wakeup in batch:
+            for callback in [*self._callbacks.get(wakeup.key, ())]:  # One may unwatch.
+                callback(wakeup)
 
     async def _poll(self) -> None:
         polled_at, rest = time.monotonic(), 0.0

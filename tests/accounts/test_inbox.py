@@ -5,6 +5,7 @@ from django.db import transaction
 
 from accounts import inbox
 from common import clock
+from common.realtime import wakeups
 from common.signals import backup_restored
 from economy.notices import CoinsAdjusted
 from tests.games.play.small_games import invite
@@ -68,3 +69,32 @@ def test_events_come_in_pages_only_past_ten_thousand(ada):
     assert seqs(0) == list(range(1, 10_001))
     assert seqs(1) == list(range(2, 10_002))
     assert seqs(10_000) == [10_001]
+
+
+@pytest.fixture
+def woken(ada, bob, monkeypatch, django_capture_on_commit_callbacks):
+    """The wake-ups of three invitations to Bob."""
+    heard = []
+    monkeypatch.setitem(wakeups.receivers, inbox.TOPIC, heard.extend)
+    with django_capture_on_commit_callbacks(execute=True):
+        for _ in range(3):
+            invite(ada, bob)
+    return heard
+
+
+def test_wake_ups_carry_the_notices_just_as_they_are_stored(woken, bob):
+    def plain(notices):
+        return [(seq, bytes(json)) for seq, json in notices]
+
+    stored = inbox.slice_after(UUID(bob.id), 0)
+
+    assert len(stored) == 3
+    assert plain(inbox.carried(woken, 0)) == plain(stored)
+
+
+def test_wake_ups_with_a_gap_or_out_of_order_carry_nothing(woken):
+    first, second, third = woken
+    polled = wakeups.Wakeup(second.key, second.version)
+
+    for news in ([second], [first, third], [second, first, third], [first, polled]):
+        assert inbox.carried(news, 0) == []

@@ -1,7 +1,9 @@
 import asyncio
 
+import pytest
 from django.db import OperationalError
 
+from common.db import batching
 from common.db.batching import Batcher
 
 
@@ -50,3 +52,24 @@ def test_a_caller_who_gives_up_troubles_nobody():
         return await patient, await batcher(3)
 
     assert asyncio.run(send()) == (6, 4)
+
+
+@pytest.mark.parametrize(("games", "expected"), [(512, [[0], [1], [2]]), (3000, [[0], [1, 2]])])
+def test_with_many_games_in_play_a_group_waits_for_more(games, expected, monkeypatch):
+    monkeypatch.setattr(batching, "count_games", lambda: games)
+    groups = []
+
+    @Batcher
+    async def echo(items):
+        groups.append(items)
+        return items
+
+    async def one_after_another():
+        answers = []
+        for item in range(3):
+            answers.append(echo(item))
+            await asyncio.sleep(0)
+        await asyncio.gather(*answers)
+
+    asyncio.run(one_after_another())
+    assert groups == expected
