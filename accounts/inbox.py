@@ -20,7 +20,7 @@ from common.api.streams import SLICE, Slice
 from common.db import lists, pruning
 from common.db.reads import Read
 from common.realtime import wakeups
-from common.realtime.watching import Watcher
+from common.realtime.watching import CROWD, MOST_WAVES, WAVE_SECONDS, Watcher
 from common.signals import backup_restored
 
 TOPIC = "inboxes"
@@ -68,6 +68,11 @@ def notify(deliveries: Sequence[Delivery]) -> None:
     players_notified.send(Inbox, deliveries=deliveries)
     woken = [wakeups.Wakeup(pk.bytes, seq, b"\n".join(news[pk])) for pk, seq in last_seq.items()]
     wakeups.send_on_commit(TOPIC, woken)
+
+
+def time_to_tell(players: int) -> timedelta:
+    """The longest that so many may take to hear of one call of `notify`. Add it to a deadline."""
+    return timedelta(seconds=MOST_WAVES * WAVE_SECONDS * (players >= CROWD))
 
 
 def carried(news: Sequence[wakeups.Wakeup], after: int) -> Slice:
