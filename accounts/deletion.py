@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from accounts import retries
 from accounts.auth import tokens
-from accounts.models import Device, Erasure, Player
+from accounts.models import Device, Erasure, FormerName, Player
 from accounts.names import name_copies
 from accounts.names.spelling import generated_name
 from accounts.players import announce_name, lock_player
@@ -58,9 +58,10 @@ def _close(player_id: UUID, actor_id: UUID | None, reason: str) -> None:
     player_deleting.send(Player, player=player)
     player.name, player.email, player.email_verified_at = generated_name("Deleted"), "", None
     player.is_active, player.deleted_at, player.last_login = False, clock.now(), None
-    player.avatar = player.card_back = player.table = ""
+    player.avatar = player.card_back = player.table = player.country = ""
     player.set_unusable_password()
     player.save()
+    FormerName.objects.filter(player=player).delete()
     tokens.revoke(player.devices.all())
     Erasure.objects.create(player=player)
     audit.record("delete_account", player, actor_id=actor_id, reason=reason)

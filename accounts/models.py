@@ -12,10 +12,13 @@ from accounts.clients.models import BUILT_IN, ClientApp
 from accounts.names.spelling import LONGEST_NAME, look_key, name_key, search_key, spelling
 from accounts.retries import RetriedWork
 from common import clock
+from common.db.ordering import InByteOrder
 from common.ids import new_id
+from common.models import Internal
 
 WORN_SLOTS = ("avatar", "card_back", "table")
 LONGEST_ITEM_SLUG = 40
+FINDABLE = models.Q(is_guest=False, is_active=True)
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -55,6 +58,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=clock.now)
     deleted_at = models.DateTimeField(null=True, editable=False)
+    country = models.CharField(max_length=2, blank=True, default="", db_default="")
+    renamed_at = models.DateTimeField(null=True, editable=False)  # By their own choice.
     # The slugs of the items that they wear, kept here so that showing a player needs no join.
     avatar = models.CharField(max_length=LONGEST_ITEM_SLUG, blank=True, default="", db_default="")
     card_back = models.CharField(
@@ -76,6 +81,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
         ]
         indexes = [
             models.Index(fields=["look_key"], name="players_by_look"),
+            models.Index(
+                InByteOrder("search_key"), "id", condition=FINDABLE, name="players_to_find"
+            ),
             models.Index(fields=["id"], condition=models.Q(is_staff=True), name="players_on_staff"),
             models.Index(
                 fields=["created_at"],
@@ -91,6 +99,20 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.name_key = name_key(self.name)
         self.search_key, self.look_key = search_key(self.name), look_key(self.name)
         super().save(*args, **kwargs)
+
+
+class FormerName(Internal):
+    """The audit log cannot hold it, as that is never erased."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME)
+    search_key = models.TextField(db_index=True)
+    look_key = models.TextField()
+    is_forced = models.BooleanField()  # A moderator took it away.
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta(Internal.Meta):
+        indexes = [models.Index(fields=["look_key"], name="former_names_by_look")]
 
 
 class BarredName(models.Model):

@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from accounts import retries
-from accounts.models import Player, Renaming
+from accounts.models import FormerName, Player, Renaming
 from accounts.names import naming
 from accounts.names.spelling import clean_name, generated_name
 from accounts.passwords import hash_new_password
@@ -18,7 +18,7 @@ from accounts.signals import items_chosen, player_dressed, player_registered, pl
 from common import audit
 from common.db.reads import Read
 from common.http.rate_limits import RateLimit
-from common.refusals import Conflict, Forbidden, InvalidRequest, NotAuthenticated
+from common.refusals import Conflict, Forbidden, InvalidRequest, NotAuthenticated, token_needed
 
 LONGEST_EMAIL = 254
 # Each change is an event in the player's live games.
@@ -58,10 +58,12 @@ def register(
 
 
 @transaction.atomic
-def rename(player_id: UUID, name: str | None) -> Player:
+def rename(player_id: UUID, name: str | None, *, is_forced: bool) -> Player:
     """With no name it gets a generated one."""
     player = lock_player(player_id)
+    former = {field: getattr(player, field) for field in ("name", "search_key", "look_key")}
     _save_as(player, name, for_staff=player.is_staff)
+    FormerName.objects.create(player=player, is_forced=is_forced, **former)
     announce_name(player_id)
     return player
 
@@ -113,6 +115,13 @@ def lock_player(player_id: UUID) -> Player:
     if not (found := _lock_in_order([player_id])):
         raise Player.DoesNotExist
     return found[0]
+
+
+def lock_active_player(player_id: UUID) -> Player:
+    """For a request that would store personal data, and may have been overtaken by a deletion."""
+    if not (player := lock_player(player_id)).is_active:
+        raise token_needed()
+    return player
 
 
 def lock_players(player_ids: Collection[UUID]) -> dict[UUID, Player]:

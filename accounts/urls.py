@@ -8,6 +8,7 @@ api_patterns = [
     path("auth/login", auth.LoginView.as_view()),
     path("auth/refresh", auth.RefreshView.as_view()),
     path("auth/logout", auth.LogoutView.as_view()),
+    path("countries", me.CountriesView.as_view()),
     path("me", me.MeView.as_view()),
     path("me/password", me.PasswordView.as_view()),
     path("me/email", me.EmailView.as_view()),

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 import accounts.blocking.urls
+import accounts.friends.urls
 import accounts.identities.urls
 import accounts.mail.urls
 import accounts.oauth.urls
@@ -31,6 +32,7 @@ api_patterns = [
     *games.play.urls.api_patterns,
     *accounts.urls.api_patterns,
     *accounts.blocking.urls.api_patterns,
+    *accounts.friends.urls.api_patterns,
     *accounts.identities.urls.api_patterns,
     *accounts.mail.urls.api_patterns,
     *accounts.push.urls.api_patterns,

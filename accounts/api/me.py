@@ -1,30 +1,36 @@
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 from uuid import UUID
 
 import msgspec
+from django.db import transaction
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts import deletion
+from accounts import deletion, profiles
 from accounts.api.sign_ins import Email, Password, remembering_device
 from accounts.auth import credentials
 from accounts.auth.authentication import Caller, caller_of, player_of
-from accounts.auth.scopes import Scope, as_text, needs_scope
+from accounts.auth.scopes import Scope, as_text, check_scope, needs_scope
 from accounts.models import Player
-from common.api import ApiView, Input, no_content, operation, reply
+from common.api import ApiView, Input, Page, PublicView, no_content, operation, reply
 
 OWNER_REFUSALS = ["wrong_password", "player_is_staff"]
 
 
 class Me(msgspec.Struct):
-    """`scope` is this token's. Without `account` in it, the email and password fields are null."""
+    """`scope` is this token's. Without `account` in it, the email and password fields are null.
+
+    `next_rename_at` is null unless you must wait until then to change your name.
+    """
 
     id: UUID
     name: str
     guest: bool
     created_at: datetime
     scope: str
+    country: str | None = None
+    next_rename_at: datetime | None = None
     email: str | None = None
     email_verified: bool | None = None
     has_password: bool | None = None
@@ -33,11 +39,24 @@ class Me(msgspec.Struct):
     def of(cls, player: Player, caller: Caller) -> Self:
         scopes = caller.access.scopes
         me = cls(player.id, player.name, player.is_guest, player.created_at, as_text(scopes))
+        me.country, me.next_rename_at = player.country or None, profiles.next_rename_at(player)
         if Scope.ACCOUNT in scopes:
             me.email = player.email or None
             me.email_verified = player.email_verified_at is not None
             me.has_password = player.has_usable_password()
         return me
+
+
+class ProfileChange(Input, frozen=True):
+    """`country` is a code from `/countries`, or empty to show none."""
+
+    name: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+    country: Annotated[str, msgspec.Meta(max_length=2)] | None = None
+
+
+class Country(msgspec.Struct, frozen=True):
+    code: str
+    name: str
 
 
 class PasswordChange(Input, frozen=True):
@@ -55,6 +74,28 @@ class MeView(ApiView):
     def get(self, request: Request) -> HttpResponse:
         return reply(Me.of(player_of(request), caller_of(request)))
 
+    @operation(
+        "change_profile",
+        answers={200: Me},
+        refusals={
+            403: ["insufficient_scope", "registration_required"],
+            409: ["name_taken", "renamed_recently"],
+        },
+    )
+    def patch(self, request: Request, body: ProfileChange) -> HttpResponse:
+        """Changes all that you send, or nothing. A new name needs the `account` scope too.
+
+        You can change your name once in 30 days. The old one is held for you for 90.
+        """
+        caller = caller_of(request)
+        with transaction.atomic():
+            if body.country is not None:
+                profiles.choose_country(caller.pk, body.country)
+            if body.name is not None:
+                check_scope(caller.access.scopes, Scope.ACCOUNT)
+                profiles.choose_name(caller.pk, body.name)
+        return reply(Me.of(player_of(request), caller))
+
     @needs_scope(Scope.ACCOUNT)
     @operation("delete_account", answers={204: None}, refusals={403: ["player_is_staff"]})
     def delete(self, request: Request) -> HttpResponse:
@@ -62,6 +103,13 @@ class MeView(ApiView):
         player_id = caller_of(request).pk
         deletion.delete_account(player_id, actor_id=player_id)
         return no_content()
+
+
+class CountriesView(PublicView):
+    @operation("list_countries", answers={200: Page[Country]})
+    def get(self, request: Request) -> HttpResponse:
+        """The countries that a profile can show, all on one page, with their English names."""
+        return reply(Page([Country(*each) for each in profiles.countries().items()], None))
 
 
 class PasswordView(ApiView):

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.blocking.models import Block
-from accounts.blocking.selectors import blocks_by
+from accounts.blocking.selectors import blocks_among, blocks_by
 from accounts.blocking.signals import player_blocked
 from accounts.players import lock_players
 from common.refusals import Conflict, NotFound, Refusal
@@ -30,6 +30,12 @@ def block(blocker_id: UUID, blocked_id: UUID) -> Block:
     made = Block.objects.create(blocker_id=blocker_id, blocked=players[blocked_id])
     player_blocked.send(Block, blocker_id=blocker_id, blocked_id=blocked_id)
     return made
+
+
+def require_not_blocking(player_id: UUID, other_id: UUID, name: str) -> None:
+    if (player_id, other_id) in blocks_among([player_id, other_id]):
+        detail = say("You have blocked {name}. Unblock them first.", name=name)
+        raise Conflict("player_blocked", detail)
 
 
 def unblock(blocker_id: UUID, blocked_id: UUID) -> None:

@@ -100,7 +100,7 @@ class Push(RetriedWork):
     def data(self) -> dict[str, str]:
         """For the app. FCM takes only strings."""
         deadline = self.deadline.isoformat().replace("+00:00", "Z")
-        about = "tournament" if self.type == "tournament" else "game"
+        about = {"tournament": "tournament", "friend_request": "player"}.get(self.type, "game")
         return {"type": self.type, about: str(self.game), "deadline": deadline}
 
     @property

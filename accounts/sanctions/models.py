@@ -6,7 +6,6 @@ from django.db.models import Q
 
 from accounts.clients.encryption import EncryptedTextField
 from accounts.models import Player
-from accounts.names.spelling import LONGEST_NAME
 from common import clock
 from common.ids import new_id
 from common.models import AuditEntry, Internal
@@ -65,15 +64,6 @@ class Sanction(models.Model):
     @property
     def is_in_force(self) -> bool:
         return self.lifted_at is None and (self.ends_at is None or self.ends_at > clock.now())
-
-
-class FormerName(Internal):
-    """A name that a moderator took away. The audit log cannot hold it, as that is never erased."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    name = models.CharField(max_length=LONGEST_NAME)
-    name_key = models.TextField(db_index=True)
-    at = models.DateTimeField(default=clock.now)
 
 
 class Mark(Internal):

@@ -8,12 +8,11 @@ from django.dispatch import receiver
 from accounts.identities.models import Identity
 from accounts.models import Player, Token
 from accounts.sanctions import evasion, sign_ins
-from accounts.sanctions.models import FormerName, Scope
+from accounts.sanctions.models import Scope
 from accounts.sanctions.services import sanctioned_among
 from accounts.signals import (
     email_changed,
     name_chosen,
-    player_deleted,
     player_deleting,
     player_registered,
     player_sanctioned,
@@ -37,11 +36,6 @@ def refuse_refreshes_to_the_barred(player_ids: Collection[UUID], **_: Any) -> di
 def suspend_tokens(player: Player, scope: str, **_: Any) -> None:
     if scope == Scope.SIGN_IN:
         sign_ins.suspend(player)
-
-
-@receiver(player_deleted)
-def forget_former_names(player: Player, **_: Any) -> None:
-    FormerName.objects.filter(player=player).delete()
 
 
 @receiver(player_deleting)

@@ -10,7 +10,7 @@ from accounts import inbox, players
 from accounts.auth import tokens
 from accounts.models import Device, Player
 from accounts.sanctions import evasion
-from accounts.sanctions.models import FormerName, Sanction, Scope
+from accounts.sanctions.models import Sanction, Scope
 from accounts.sanctions.notices import NameReplaced, Sanctioned, SanctionLifted, ScopeName
 from accounts.signals import player_moderating, player_sanctioned
 from common import audit, clock
@@ -113,11 +113,9 @@ def lift(*, staff: Player, sanction: Sanction, reason: str) -> None:
 def force_rename(*, staff: Player, player: Player, reason: str, name: str = "") -> Player:
     """With no `name`, the player gets a neutral one."""
     require_may_judge(staff, player)
-    was = players.lock_player(player.id)
-    if was.deleted_at:
+    if players.lock_player(player.id).deleted_at:
         raise Conflict("account_deleted", "This account has been deleted.")
-    renamed = players.rename(player.id, name or None)
-    FormerName.objects.create(player=player, name=was.name, name_key=was.name_key)
+    renamed = players.rename(player.id, name or None, is_forced=True)
     audit.record("force_rename", player, actor_id=staff.id, reason=reason)
     inbox.notify([(player.id, NameReplaced(renamed.name, reason))])
     return renamed

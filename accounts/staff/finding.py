@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from accounts.models import Player
+from accounts.models import FormerName, Player
 from accounts.names.spelling import name_key, search_key
 from common.admin import Banner, joined, link
 from common.admin.lists import CURSOR, ListAdmin
@@ -20,7 +20,10 @@ MOST_MATCHES = 50
 
 
 def matching_player_ids(term: str) -> list[UUID]:
-    """Those with this id, email or name, then with it but for accents, then some that start so."""
+    """Those with this id, email or name, then with it but for accents, then those who once had it.
+
+    Last come some whose names start so, or once did.
+    """
     term, key = term.strip(), search_key(term)
     if not name_key(term):
         return []
@@ -31,9 +34,14 @@ def matching_player_ids(term: str) -> list[UUID]:
     starts = Q(search_key__startswith=key)
     if connection.vendor == "sqlite":
         starts = Q(search_key__range=(key, f"{key}\U0010ffff"))
-    ways = [exactly, Q(search_key=key), starts] if key else [exactly]
-    ids = Player.objects.values_list("pk", flat=True)
-    return list(dict.fromkeys(pk for way in ways for pk in ids.filter(way)[:MOST_MATCHES]))
+    present = Player.objects.values_list("pk", flat=True)
+    former = FormerName.objects.values_list("player", flat=True)
+    ways = [present.filter(exactly)]
+    if key:
+        ways += [
+            ids.filter(way) for way in (Q(search_key=key), starts) for ids in (present, former)
+        ]
+    return list(dict.fromkeys(pk for ids in ways for pk in ids[:MOST_MATCHES]))
 
 
 def by_player(term: str, *fields: str) -> Q:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import count
 
-from accounts.sanctions.models import FormerName, Sanction
+from accounts.models import FormerName
+from accounts.sanctions.models import Sanction
 from benchmarks.scale import bulk
 from benchmarks.scale.bulk import (
     GAME,
@@ -38,7 +39,8 @@ def fill(size: int) -> None:
         Sanction, tenth, id="bulk_id('sanction', n)", player=_OTHER, scope="'ranked'",
         reason="'Stalling.'", imposed_by=OWNER, imposed_at=at, ends_at=at, is_enforced="true",
     )  # fmt: skip
-    bulk.insert(FormerName, tenth, player=_OTHER, name="'was-' || n", name_key="'was-' || n", at=at)
+    was = dict.fromkeys(["name", "search_key", "look_key"], "'was-' || n")
+    bulk.insert(FormerName, tenth, player=_OTHER, is_forced="true", at=at, **was)
 
     flag = "bulk_id('flag', n)"
     bulk.insert(Flag, tenth, id=flag, kind="'shared_tables'", status=_STATUS, opened_at=at)

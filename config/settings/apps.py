@@ -16,6 +16,7 @@ INSTALLED_APPS = [
     "economy",  # Locks wallets.
     "accounts.push",
     "accounts.presence",
+    "accounts.friends",
     "accounts.blocking",
     "accounts.sanctions",
     "accounts.identities",
@@ -53,6 +54,7 @@ RECEIVER_ORDER = [
     "economy.purchases",
     "economy.shop",
     "accounts.push",
+    "accounts.friends",
     "accounts.blocking",
     "accounts.sanctions",
     "accounts.identities",

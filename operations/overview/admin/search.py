@@ -14,9 +14,7 @@ from django.shortcuts import redirect
 from django.utils.text import capfirst
 
 from accounts.models import Device, Player
-from accounts.names.spelling import name_key
-from accounts.sanctions.models import FormerName
-from accounts.staff.finding import MOST_MATCHES, matching_player_ids, more_may_match
+from accounts.staff.finding import matching_player_ids, more_may_match
 from common.admin import ANY_STAFF, AdminPage, Banner, Grid, link, page, url_of
 
 LONGEST_TERM = 254
@@ -53,11 +51,7 @@ class Search(AdminPage):
     def _players(self) -> list[Player]:
         if not self.staff.has_perm("accounts.view_player"):
             return []
-        renamed = FormerName.objects.filter(name_key=name_key(self.term))
-        ids = [
-            *matching_player_ids(self.term),
-            *renamed.values_list("player", flat=True)[:MOST_MATCHES],
-        ]
+        ids = matching_player_ids(self.term)
         with suppress(ValueError):
             ids += Device.objects.filter(pk=UUID(self.term)).values_list("player", flat=True)
         found = Player.objects.in_bulk(ids)

@@ -7,9 +7,9 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from accounts.models import Device, Player
+from accounts.models import Device, FormerName, Player
 from accounts.sanctions.admin import state_of
-from accounts.sanctions.models import FormerName, Sanction
+from accounts.sanctions.models import Sanction
 from common.admin import badge, joined, link, link_to, signed
 from common.models import AuditEntry
 from economy.admin.cells import cause_of, status_of
@@ -137,9 +137,14 @@ def _sanction(request: HttpRequest, sanction: Sanction) -> Line:
     return Line(title, " · ".join(said), state_of(sanction))
 
 
-@source("names", "Moderation", "badge", SANCTIONS, FormerName.objects.all())
+@source("names", "Moderation", "badge", SANCTIONS, FormerName.objects.filter(is_forced=True))
 def _former_name(request: HttpRequest, former: FormerName) -> Line:
     return Line("Renamed by a moderator", f"Was {former.name}")
+
+
+@source("renames", "", "badge", PLAYERS, FormerName.objects.filter(is_forced=False))
+def _own_rename(request: HttpRequest, former: FormerName) -> Line:
+    return Line("Changed their name", f"Was {former.name}")
 
 
 @source(

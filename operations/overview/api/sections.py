@@ -7,12 +7,14 @@ import msgspec
 from accounts.api.events import AnyNotice
 from accounts.blocking.api import BlockedPlayer
 from accounts.blocking.models import Block
+from accounts.friends.api import PrivacySettings
+from accounts.friends.models import Friendship, InviteLink, Privacy
 from accounts.identities.models import Identity
 from accounts.mail.models import Letter
-from accounts.models import Device, Notice
+from accounts.models import Device, FormerName, Notice
 from accounts.push.models import Target
 from accounts.sanctions.api import SanctionShown
-from accounts.sanctions.models import FormerName, Sanction
+from accounts.sanctions.models import Sanction
 from common import clock
 from economy.api.wallet import WalletEntry
 from economy.models import Posting, Streak
@@ -65,6 +67,11 @@ SECTIONS = {
     "events": Section(
         Notice.objects.all(), AnyNotice, each(lambda row: msgspec.Raw(row.json)), key="seq"
     ),
+    "friends": columns(
+        "Friend", Friendship, "status", "since", player="other", player_name="other__name"
+    ),
+    "privacy": shown_as(PrivacySettings, Privacy.objects.all()),
+    "invite_links": columns("InviteLink", InviteLink, "at"),
     "blocks": shown_as(BlockedPlayer, Block.objects.select_related("blocked"), "blocker"),
     "sanctions": shown_as(SanctionShown, Sanction.objects.all()),
     "reports": shown_as(FiledReport, Report.objects.select_related("player"), "reporter"),
@@ -104,6 +111,7 @@ SECTIONS = {
 LEFT_OUT = {
     "It is in the heading, or in another list": [
         "accounts.Inbox.player",
+        "friends.Friendship.other",
         "economy.Wallet.player",
         "economy.Adjustment.player",
         "economy.BulkItem.player",

@@ -7,10 +7,10 @@ from django.test.utils import CaptureQueriesContext
 from accounts import players
 from accounts.auth import tokens
 from accounts.deletion import delete_account
-from accounts.models import Player, Token
+from accounts.models import FormerName, Player, Token
 from accounts.sanctions import services
 from accounts.sanctions.admin import ForceRename, ImposeSanction, LiftSanction
-from accounts.sanctions.models import FormerName, Sanction
+from accounts.sanctions.models import Sanction
 from common import clock
 from common.models import AuditEntry
 from common.refusals import Forbidden
