@@ -137,6 +137,10 @@ class Flag(Case):
         SHARED_TABLES = "shared_tables", "Keep sharing tables"
         ONE_WAY_FORFEITS = "one_way_forfeits", "Forfeits go one way"
         NEW_MONEY = "new_money", "Prize funded by new accounts"
+        COINS_PASSED = "coins_passed", "Coins go one way"
+        FEEDING = "feeding", "Fed by accounts that never win"
+        STALLING = "stalling", "Keeps stalling"
+        LIVE_HAND = "live_hand", "Demo game from a live hand"
 
     kind = models.CharField(max_length=20, choices=Kind)
     players = models.ManyToManyField(Player, related_name="flags")
@@ -206,6 +210,26 @@ class PrizeCheck(Internal):
     tournament = models.OneToOneField(
         Tournament, models.CASCADE, primary_key=True, related_name="+"
     )
+
+
+class PositionCheck(Internal):
+    """A demo game whose position is yet to be compared with the hands in play."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+
+
+class Stall(Internal):
+    """A player let their turns run out until one more would have forfeited the game."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=clock.now, db_index=True)
+    is_examined = models.BooleanField(default=False)
+
+    class Meta(Internal.Meta):
+        indexes = [
+            models.Index(fields=["id"], condition=Q(is_examined=False), name="stalls_to_examine")
+        ]
 
 
 class Voiding(Internal):

@@ -10,9 +10,13 @@ game_settled = Signal()
 # Sent with `game` before a CPU's turn. A receiver returns the moves to play instead, or none.
 script_wanted = Signal()
 
-# Sent with `lateness`, the seconds by which each deadline had passed, after the changes are saved.
+# Sent with `lateness`, the seconds by which each deadline had passed, and the `changes` that
+# followed, after those are saved.
 deadlines_enforced = Signal()
 
 # Sent with `joins`, each a player's id and a game, before seated players join. A receiver returns a
 # refusal for each one that it objects to, by the player's id and the game's.
 players_joining = Signal()
+
+# Sent with `game`, inside the transaction that makes it, when a player has set its cards out.
+position_set_up = Signal()

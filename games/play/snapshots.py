@@ -31,6 +31,7 @@ class Occupant(Struct, frozen=True, gc=False, array_like=True):
     declined: bool = False
     resigned_from: int | None = None  # The version that their resignation followed.
     removed: bool = False  # The server declined or resigned for them.
+    unrated_against: tuple[int, ...] = ()  # In a ranked game: seats whose result is ignored.
 
 
 class GameSnapshot(Struct, frozen=True, gc=False, array_like=True, kw_only=True):
@@ -82,6 +83,11 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True, kw_only=True)
         if seat is None or not self.is_live or self.seats[seat].declined:
             return False
         return self.state is None or seat not in self.state.left
+
+    def is_rated_for(self, seat: int | None) -> bool:
+        if seat is None or self.terms.mode != "ranked" or self.status == "aborted":
+            return False
+        return len(self.seats[seat].unrated_against) < len(self.seats) - 1
 
     def departure_of(self, seat: int) -> Departure | None:
         if self.state is None or seat not in self.state.left:

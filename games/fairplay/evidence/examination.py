@@ -1,11 +1,22 @@
+from collections.abc import Iterator
 from uuid import UUID
 
 from common.scheduling.faults import logged_and_skipped
-from games.fairplay.evidence import flags, forfeits, history, new_money, shared_tables
-from games.fairplay.models import Appearance, PrizeCheck
+from games.fairplay.evidence import (
+    feeding,
+    flags,
+    forfeits,
+    history,
+    live_hands,
+    new_money,
+    shared_tables,
+    stalling,
+)
+from games.fairplay.models import Appearance, PositionCheck, PrizeCheck, Stall
 from games.tournaments.models import Tournament
 
 BATCH_SIZE = 500
+POSITIONS_AT_ONCE = 50
 
 
 def examine_new_games() -> None:
@@ -19,18 +30,44 @@ def examine_new_games() -> None:
         PrizeCheck.objects.bulk_create(checks, ignore_conflicts=True)
         for player_id in _worth_a_look(player_ids):
             with logged_and_skipped("The examination", player_id):
-                sittings = history.sittings_of(player_id)
-                for detector in (shared_tables, forfeits):
-                    for suspicion in detector.suspicions(player_id, sittings):
-                        flags.raise_flag(suspicion)
+                for suspicion in suspicions_about(player_id, history):
+                    flags.raise_flag(suspicion)
         Appearance.objects.filter(pk__in=ids).update(is_examined=True)
+
+
+def suspicions_about(player_id: UUID, archive: history.Archive) -> Iterator[flags.Suspicion]:
+    sittings = archive.sittings_of(player_id)
+    yield from shared_tables.suspicions(player_id, sittings, archive)
+    yield from forfeits.suspicions(player_id, sittings)
+    yield from feeding.suspicions(player_id, sittings, archive)
 
 
 def _worth_a_look(player_ids: set[UUID]) -> set[UUID]:
     """Reading a player's games is dear, and counting shows that most can raise no suspicion."""
     meetings = min(shared_tables.FEWEST_MEETINGS, forfeits.FEWEST_FORFEITS)
     regulars = history.who_met_someone(player_ids, times=meetings)
-    return regulars | history.who_were_left(player_ids, times=forfeits.FEWEST_GIFTS)
+    left = history.who_were_left(player_ids, times=forfeits.FEWEST_GIFTS)
+    return regulars | left | history.who_beat_the_winless(player_ids, times=feeding.FEWEST_WINS)
+
+
+def examine_stalls() -> None:
+    waiting = Stall.objects.filter(is_examined=False).order_by("id")
+    while batch := dict(waiting.values_list("id", "player")[:BATCH_SIZE]):
+        for player_id in set(batch.values()):
+            with logged_and_skipped("The examination", player_id):
+                for suspicion in stalling.suspicions(player_id):
+                    flags.raise_flag(suspicion)
+        Stall.objects.filter(pk__in=batch).update(is_examined=True)
+
+
+def examine_positions() -> None:
+    waiting = PositionCheck.objects.select_related("game").order_by("pk")
+    while demos := [check.game for check in waiting[:POSITIONS_AT_ONCE]]:
+        for suspicion in live_hands.suspicions(demos):
+            flags.raise_flag(suspicion)
+        PositionCheck.objects.filter(game__in=demos).delete()
+        if len(demos) < POSITIONS_AT_ONCE:
+            return  # Or a steady trickle of positions would keep this reading the live games.
 
 
 def examine_prizes() -> None:

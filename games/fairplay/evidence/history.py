@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
 from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
+from accounts.models import Player
 from common import clock
 from common.db import lists, pruning
-from games.fairplay.models import Appearance
+from games.fairplay.models import Appearance, Stall
 from games.ladders.models import RatingChange
 from games.play.snapshots import PUBLIC_MODES, GameSnapshot
 
 WINDOW = timedelta(days=14)
 MOST_GAMES = 200
+# Counting further could only make a meeting less likely.
+LARGEST_CROWD = 5000
 # A game that is given up within this many turns each was never really played.
 EARLY_TURNS = 4
 
@@ -23,6 +26,20 @@ EARLY_TURNS = 4
 class Sitting(NamedTuple):
     own: Appearance
     others: list[Appearance]
+
+
+class Archive(Protocol):
+    """What the detectors ask about recent games. This module answers for the database."""
+
+    def sittings_of(self, player_id: UUID) -> list[Sitting]:
+        """Newest first."""
+
+    def who_won(self, player_ids: Collection[UUID]) -> set[UUID]: ...
+
+    def seats_in_band(
+        self, ladder: str, band: tuple[float, float], *, without: UUID, of: UUID
+    ) -> tuple[int, int]:
+        """The seats taken at those ratings: by everyone but one player, and by another."""
 
 
 def note_appearances(games: Iterable[GameSnapshot]) -> None:
@@ -33,6 +50,8 @@ def _appearances(game: GameSnapshot) -> list[Appearance]:
     state = game.state
     if state is None or state.result is None or game.terms.mode not in PUBLIC_MODES:
         return []
+    if sum(occupant.player is not None for occupant in game.seats) < 2:
+        return []  # Nobody colludes with a CPU, and beating one must not hide a pattern.
     is_early = state.round == 1 and state.turn <= EARLY_TURNS * len(game.seats)
     leaving = Appearance.Exit.LEFT_EARLY if is_early else Appearance.Exit.LEFT
     return [
@@ -68,6 +87,29 @@ def who_were_left(player_ids: Collection[UUID], *, times: int) -> set[UUID]:
     return set(counted.filter(games__gte=times).values_list("player", flat=True))
 
 
+def who_beat_the_winless(player_ids: Collection[UUID], *, times: int) -> set[UUID]:
+    """Those of the players who have won that many times against someone who has won nothing."""
+    wins = _opposed(player_ids, place=1).filter(~Exists(_wins_of(OuterRef("other__player"))))
+    counted = wins.values("player").annotate(games=Count("*"))
+    return set(counted.filter(games__gte=times).values_list("player", flat=True))
+
+
+def who_won(player_ids: Collection[UUID]) -> set[UUID]:
+    winners = Player.objects.filter(Exists(_wins_of(OuterRef("pk"))), pk__in=player_ids)
+    return set(winners.values_list("pk", flat=True))
+
+
+def _wins_of(player: OuterRef) -> QuerySet[Appearance]:
+    return Appearance.objects.filter(player=player, place=1)
+
+
+def seats_in_band(
+    ladder: str, band: tuple[float, float], *, without: UUID, of: UUID
+) -> tuple[int, int]:
+    crowd = Appearance.objects.filter(ladder=ladder, rating__range=band)
+    return crowd.exclude(player=without)[:LARGEST_CROWD].count(), crowd.filter(player=of).count()
+
+
 def _opposed(player_ids: Collection[UUID], **conditions: object) -> QuerySet[Any]:
     """Each of their appearances, once for every `other` in the same game."""
     another = ~Q(game__appearances__player=F("player"))
@@ -96,3 +138,4 @@ def by_opponent(sittings: list[Sitting]) -> dict[UUID, list[tuple[Appearance, Ap
 
 def forget_old() -> None:
     pruning.delete_older(Appearance.objects.filter(is_examined=True), clock.now() - WINDOW)
+    pruning.delete_older(Stall.objects.filter(is_examined=True), clock.now() - WINDOW)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from games.fairplay.evidence.flags import Suspicion
-from games.fairplay.evidence.history import Sitting, by_opponent
+from games.fairplay.evidence.history import Archive, Sitting, by_opponent
 from games.fairplay.models import Appearance, Flag
 
 FEWEST_MEETINGS = 6
@@ -13,17 +13,17 @@ TIMES_EXPECTED = 3
 LONGEST_ODDS = 0.001
 # The queue seats like with like, so a player's crowd is those within this of their rating.
 RATING_REACH = 300
-# Counting further could only make a meeting less likely.
-LARGEST_CROWD = 5000
 
 
-def suspicions(player_id: UUID, sittings: list[Sitting]) -> Iterator[Suspicion]:
+def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:
     for ladder in {own.ladder for own, _ in sittings if own.ladder}:
         there = [sitting for sitting in sittings if sitting.own.ladder == ladder]
         for other_id, meetings in by_opponent(there).items():
             if len(meetings) < FEWEST_MEETINGS:
                 continue
-            expected = _expected_meetings(there, other_id, [other for _, other in meetings])
+            expected = _expected_meetings(
+                there, other_id, [other for _, other in meetings], archive
+            )
             if _is_unexplained(len(meetings), expected):
                 first, second = sorted([player_id, other_id])
                 yield Suspicion(
@@ -38,16 +38,18 @@ def suspicions(player_id: UUID, sittings: list[Sitting]) -> Iterator[Suspicion]:
                 )
 
 
-def _expected_meetings(sittings: list[Sitting], other_id: UUID, met: list[Appearance]) -> float:
+def _expected_meetings(
+    sittings: list[Sitting], other_id: UUID, met: list[Appearance], archive: Archive
+) -> float:
     """If each seat facing the player were drawn by lot from all the seats taken in their crowd."""
     own = sittings[0].own
     ratings = [
         seat.rating for seat in (*met, *(s.own for s in sittings)) if seat.rating is not None
     ]
     band = (min(ratings) - RATING_REACH, max(ratings) + RATING_REACH)
-    crowd = Appearance.objects.filter(ladder=own.ladder, rating__range=band)
-    seats_in_crowd = crowd.exclude(player=own.player_id)[:LARGEST_CROWD].count()
-    seats_of_other = crowd.filter(player=other_id).count()
+    seats_in_crowd, seats_of_other = archive.seats_in_band(
+        own.ladder, band, without=own.player_id, of=other_id
+    )
     seats_faced = sum(len(others) for _, others in sittings)
     return seats_faced * seats_of_other / seats_in_crowd
 

@@ -56,7 +56,10 @@ class GameSeat(msgspec.Struct, frozen=True, gc=False):
 
 
 class GameView(msgspec.Struct, frozen=True, gc=False):
-    """A game as the caller may see it. A spectator's `you` and `hand` are null."""
+    """A game as the caller may see it. A spectator's `you` and `hand` are null.
+
+    `rated` says whether the game moves the caller's rating. It is known from the ready check on.
+    """
 
     id: UUID
     ruleset: RulesetName
@@ -81,6 +84,7 @@ class GameView(msgspec.Struct, frozen=True, gc=False):
     now: datetime
     commitment: str | None
     from_position: bool
+    rated: bool
     code: str | None
     result: Result | None
 
@@ -133,6 +137,7 @@ def view_of(game: GameSnapshot, viewer: int | None, now: datetime) -> GameView:
         now=now,
         commitment=_commitment(game),
         from_position=game.position is not None,
+        rated=game.is_rated_for(viewer),
         code=game.code if game.code and game.seat_of(game.creator) == viewer else None,
         result=cards.result,
     )

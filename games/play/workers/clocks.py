@@ -20,7 +20,7 @@ def expire_overdue() -> None:
     if playable_until is None:
         return
 
-    lateness = []
+    lateness, changes = [], []
 
     def expire(game: GameSnapshot) -> Change | None:
         if not game.is_overdue(playable_until):
@@ -29,9 +29,9 @@ def expire_overdue() -> None:
         return transitions.expire(game, clock.now())
 
     for games in duties.due_games(Game.Duty.EXPIRE, playable_until, BATCH_SIZE):
-        duties.change_each(games, Game.Duty.EXPIRE, expire)
+        changes += duties.change_each(games, Game.Duty.EXPIRE, expire)
     if lateness:
-        deadlines_enforced.send_robust(Game, lateness=lateness)
+        deadlines_enforced.send_robust(Game, lateness=lateness, changes=changes)
 
 
 def expire_if_overdue(game: GameSnapshot, arrived: datetime) -> None:
@@ -47,8 +47,9 @@ def expire_if_overdue(game: GameSnapshot, arrived: datetime) -> None:
         (game,) = store.lock_games([game.id])
         if not game.is_overdue(judged_at):
             return
-        store.save_locked([transitions.expire(game, clock.now())])
-    deadlines_enforced.send_robust(Game, lateness=[_seconds_overdue(game)])
+        changes = [transitions.expire(game, clock.now())]
+        store.save_locked(changes)
+    deadlines_enforced.send_robust(Game, lateness=[_seconds_overdue(game)], changes=changes)
 
 
 def _seconds_overdue(game: GameSnapshot) -> float:

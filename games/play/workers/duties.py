@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import cache
+from itertools import compress
 from uuid import UUID
 
 from common.db.prepared import Row
@@ -42,11 +43,11 @@ def _oldest_due(duty: Game.Duty, most: int) -> Read[datetime, Row]:
 
 def change_each(
     games: list[GameSnapshot], duty: Game.Duty, decide: Callable[[GameSnapshot], Change | None]
-) -> None:
-    """Saves what `decide` makes of each game, unless a move gets there first."""
+) -> list[Change]:
+    """Saves and gives what `decide` makes of each game, unless a move gets there first."""
     changes = []
     for game in games:
         with faults_set_aside(game.id, duty):
             if change := decide(game):
                 changes.append(change)
-    store.save(changes)
+    return list(compress(changes, store.save(changes)))

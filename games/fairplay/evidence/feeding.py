@@ -1,0 +1,46 @@
+"""Wins over accounts that seem to exist only to lose, however they go about it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from uuid import UUID
+
+from games.fairplay.evidence.flags import Suspicion
+from games.fairplay.evidence.history import Archive, Sitting
+from games.fairplay.models import Flag
+
+FEWEST_WINS = 5
+LATEST_GAMES = 20
+# Beginners lose and leave too, but they seldom come back to lose to the same player. So a win
+# weighs one, or two if it is not the first over that account.
+WEIGHT_NEEDED = 8
+
+
+def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:
+    latest = sittings[:LATEST_GAMES]
+    wins = [sitting for sitting in latest if sitting.own.place == 1]
+    if len(wins) < FEWEST_WINS:
+        return
+    beaten = {other.player_id for _, others in wins for other in others}
+    winless = beaten - archive.who_won(beaten)
+
+    fed, weight = [], 0
+    losses: Counter[UUID] = Counter()
+    for own, others in wins:
+        feeders = [other.player_id for other in others if other.player_id in winless]
+        if 2 * len(feeders) > len(others):
+            fed.append(own.game_id)
+            weight += 2 if any(losses[feeder] for feeder in feeders) else 1
+            losses.update(feeders)
+
+    is_streak = fed[:FEWEST_WINS] == [own.game_id for own, _ in latest[:FEWEST_WINS]]
+    if len(fed) >= FEWEST_WINS and (is_streak or weight >= WEIGHT_NEEDED):
+        yield Suspicion(
+            Flag.Kind.FEEDING,
+            player_id,
+            None,
+            about="",
+            text=f"{{player}} won {len(fed)} of their latest {len(latest)} games against "
+            f"accounts that had beaten nobody: {len(losses)} in all.",
+            games=fed,
+            fresh_games_needed=FEWEST_WINS,
+        )
