@@ -8,7 +8,7 @@ from msgspec.structs import force_setattr
 
 from common.wording import VERBATIM, arguments_of, worded
 
-AlertType = Literal["your_turn", "invitation", "match_found", "pairing", "tournament"]
+AlertType = Literal["your_turn", "reminder", "invitation", "match_found", "pairing", "tournament"]
 # A push holds 4 kB, and a director's reason may be longer.
 LONGEST_TEXT = 400
 

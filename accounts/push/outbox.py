@@ -24,11 +24,16 @@ def post(deliveries: Sequence[Delivery]) -> None:
     _queue(_drafts(deliveries))
 
 
-def keep_only(alert_type: AlertType, deliveries: Sequence[Delivery]) -> None:
-    """These are all the alerts of a type that hold now. Others still unsent are withdrawn."""
+def keep_only(
+    alert_type: AlertType, deliveries: Sequence[Delivery], *, deadlines: tuple[datetime, datetime]
+) -> None:
+    """These are all the alerts of a type that hold now, among those with such `deadlines`.
+
+    Others still unsent are withdrawn.
+    """
     drafts = {_identity(push): push for push in _drafts(deliveries)}
     of_type = Push.objects.filter(type=alert_type).only("game", "device", "occasion")
-    unsent = of_type.filter(due_at__isnull=False)
+    unsent = of_type.filter(due_at__isnull=False, deadline__range=deadlines)
     if stale := [push.pk for push in unsent if _identity(push) not in drafts]:
         Push.objects.filter(pk__in=stale).delete()
     known = set(map(_identity, of_type.filter(game__in={push.game for push in drafts.values()})))

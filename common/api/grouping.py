@@ -59,7 +59,7 @@ def grouped(work: Work, *, rest: float = 0) -> Callable[[Handler], Handler]:
 
 
 def grouped_by(argument: str, work: Work) -> Callable[[Handler], Handler]:
-    """Like `grouped`, for `work` that must wait for the lock of what a path's `argument` names.
+    """Like `grouped`, for `work` that must wait for the lock of what its `argument` names.
 
     `work` gets calls that agree on `argument`, so no transaction holds two such locks. It should
     give refusals too, or the handler would wait for that lock again. All such work takes turns on

@@ -18,6 +18,11 @@ def lock_ladder(ladder_id: int) -> None:
     _advisory("pg_advisory_xact_lock", ladder_id)
 
 
+def lock_quick_play() -> None:
+    """Or two people who ask at once could each open a table. It is locked as if a ladder."""
+    lock_ladder(0)
+
+
 def _advisory(function: str, ladder_id: int) -> None:
     if connection.vendor == "postgresql":  # SQLite has one writer at a time anyway.
         with connection.cursor() as cursor:

@@ -53,6 +53,7 @@ def end_now(game_ids: Iterable[UUID]) -> None:
     _change_live(game_ids, end)
 
 
+@transaction.atomic
 def remove_player(player_id: UUID, game_ids: Iterable[UUID]) -> None:
     def leave(game: GameSnapshot, now: datetime) -> Change | None:
         seat = game.seat_of(player_id)
@@ -60,7 +61,7 @@ def remove_player(player_id: UUID, game_ids: Iterable[UUID]) -> None:
             return None
         return transitions.remove(game, seat, now)
 
-    _change_live(game_ids, leave)
+    store.drop_vacated_seats(player_id, _change_live(game_ids, leave))
 
 
 @transaction.atomic
@@ -96,7 +97,9 @@ def show_in_live_games(player: Player) -> None:
 
 
 @transaction.atomic
-def _change_live(game_ids: Iterable[UUID], decide: Decision) -> None:
+def _change_live(game_ids: Iterable[UUID], decide: Decision) -> list[GameSnapshot]:
     live = store.lock_games(game_ids, LIVE)
     now = clock.now()
-    store.save_locked([change for game in live if (change := decide(game, now))])
+    changes = [change for game in live if (change := decide(game, now))]
+    store.save_locked(changes)
+    return [change.game for change in changes]

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Literal
 from uuid import UUID
 
 from accounts.inbox import BaseNotice
@@ -33,4 +34,26 @@ class Invitation(BaseNotice, frozen=True, tag="invitation"):
             title="Invitation",
             body=rematch if self.rematch_of else game,
             names=self.inviter.id,
+        )
+
+
+class TimeRunningOut(BaseNotice, frozen=True, tag="reminder"):
+    """A correspondence game `awaits` your turn, or your answer to its invitation."""
+
+    game: UUID
+    ruleset: RulesetName
+    awaits: Literal["turn", "join"]
+    deadline: datetime
+
+    def alert(self) -> Alert:
+        ruleset = self.ruleset.capitalize()
+        turn = say("Your turn in a game of {ruleset} ends soon.", ruleset=ruleset)
+        join = say("Your invitation to a game of {ruleset} ends soon.", ruleset=ruleset)
+        return Alert(
+            type="reminder",
+            game=self.game,
+            deadline=self.deadline,
+            title="Time is running out",
+            body=turn if self.awaits == "turn" else join,
+            occasion=str(round(self.deadline.timestamp())),
         )

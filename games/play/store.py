@@ -22,8 +22,8 @@ from common.realtime import wakeups
 from common.realtime.watching import Watcher
 from common.scheduling.sweeps import all_sweeps
 from common.uptime import heartbeat
-from games.play import packs
-from games.play.models import Game, PackedSteps, Seat, StoredStep
+from games.play import pace, packs
+from games.play.models import Game, PackedSteps, Reminder, Seat, StoredStep
 from games.play.snapshots import Change, GameSnapshot, Step
 
 TOPIC = "games"
@@ -218,6 +218,14 @@ def insert(snapshots: Sequence[GameSnapshot]) -> None:
         ]
     lists.insert(games)
     lists.insert(seats)
+    slow = [each for each in snapshots if pace.is_correspondence(each.turn_seconds)]
+    lists.insert([Reminder(game_id=each.id, due_at=now) for each in slow])
+
+
+def drop_vacated_seats(player_id: UUID, games: Iterable[GameSnapshot]) -> None:
+    """For games that this player may just have left, giving their seat to whoever comes next."""
+    if left := [game.id for game in games if game.seat_of(player_id) is None]:
+        Seat.objects.filter(player=player_id, game__in=left).delete()
 
 
 def save(changes: list[Change]) -> list[bool]:

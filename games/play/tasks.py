@@ -3,8 +3,8 @@ from common.models import Pulse
 from common.scheduling.due import due
 from common.scheduling.sweeps import Queue, sweep
 from common.uptime import heartbeat
-from games.play.models import UNPACKED, Game
-from games.play.workers import clocks, cpu_turns, packing, settlement, turn_alerts
+from games.play.models import UNPACKED, Game, Reminder
+from games.play.workers import clocks, cpu_turns, packing, reminders, settlement, turn_alerts
 
 
 # With nothing to expire it still runs now and then, to show `/readyz` that clocks work.
@@ -32,3 +32,13 @@ def pack_games() -> None:
 @sweep(every=2, when=[Target.objects.order_by("pk")])
 def alert_absent_players() -> None:
     turn_alerts.alert_absent_players()
+
+
+@sweep(every=10, when=[Target.objects.order_by("pk")])
+def alert_correspondents() -> None:
+    turn_alerts.alert_correspondents()
+
+
+@sweep(every=5, when=[due(Reminder)], starts_clocks=True)
+def send_reminders() -> None:
+    reminders.send_due()

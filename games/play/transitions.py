@@ -64,13 +64,28 @@ def join(
     game: GameSnapshot, seat: int, player: PlayerRef, now: datetime, *, seed: bytes | None = None
 ) -> Change:
     seats = _reseated(game.seats, seat, player=player, joined=True)
-    return _deal_if_ready(replace(game, seats=seats), Joined(seat), now, seed)
+    return _deal_if_ready(replace(game, seats=seats), [Joined(seat)], now, seed)
+
+
+def take_open_seats(game: GameSnapshot, newcomers: Sequence[Occupant], now: datetime) -> Change:
+    """Seats are drawn by lot."""
+    seats = game.seats
+    empty = [number for number, seat in enumerate(seats) if not seat.player and not seat.cpu]
+    drawn = secrets.SystemRandom().sample(empty, len(newcomers))
+    for seat, who in zip(drawn, newcomers, strict=True):
+        seats = _reseated(seats, seat, player=who.player, cpu=who.cpu, joined=True)
+    return _deal_if_ready(replace(game, seats=seats), list(map(Joined, drawn)), now, None)
 
 
 def decline(game: GameSnapshot, seat: int, now: datetime) -> Change:
+    is_quick_play = game.terms.mode == "exhibition" and game.creator is None
+    if is_quick_play and sum(occupant.joined for occupant in game.seats) > 1:
+        # The strangers who are waiting there lose nothing: the seat is open again.
+        seats = (*game.seats[:seat], Occupant(), *game.seats[seat + 1 :])
+        return _change(game, [Declined(seat)], now, seats=seats)
     game = replace(game, seats=_reseated(game.seats, seat, joined=False, declined=True))
     if game.terms.mode == "tournament":
-        return _deal_if_ready(game, Declined(seat), now, None)
+        return _deal_if_ready(game, [Declined(seat)], now, None)
     return abort(game, "declined", now, after=[Declined(seat)])
 
 
@@ -130,11 +145,11 @@ def rename(game: GameSnapshot, seat: int, player: PlayerRef, now: datetime) -> C
 
 
 def _deal_if_ready(
-    game: GameSnapshot, event: StoredEvent, now: datetime, seed: bytes | None
+    game: GameSnapshot, events: Sequence[StoredEvent], now: datetime, seed: bytes | None
 ) -> Change:
     if all(occupant.joined or occupant.declined for occupant in game.seats):
-        return _deal(game, [event], now, seed)
-    return _change(game, [event], now)
+        return _deal(game, events, now, seed)
+    return _change(game, events, now)
 
 
 def _deal(

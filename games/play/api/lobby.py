@@ -16,7 +16,7 @@ from common.http.rate_limits import RateLimit
 from common.refusals import InvalidRequest
 from common.wording import say
 from games.cpu import Level
-from games.play import selectors, store
+from games.play import pace, selectors, store
 from games.play.models import Game
 from games.play.snapshots import GameSnapshot, Occupant, Status
 from games.play.starting import invitations, lobby
@@ -27,6 +27,8 @@ WRONG_CODES_BY_PLAYER = RateLimit("code", per_minute=10, detail="Too many wrong 
 WRONG_CODES_BY_ADDRESS = RateLimit(
     "code-address", per_minute=300, detail="Too many wrong codes from this address."
 )
+
+TurnSeconds = Annotated[int, Meta(ge=1, le=pace.LONGEST_TURN_SECONDS)]
 
 
 class Opponent(Input, frozen=True):
@@ -45,7 +47,7 @@ class NewGame(Input, frozen=True):
     ruleset: RulesetName
     opponents: Annotated[list[Opponent], Meta(min_length=1, max_length=3)]
     mode: Literal["demo", "exhibition"] = "exhibition"
-    turn_seconds: Annotated[int, Meta(ge=1, le=600)] = 45
+    turn_seconds: TurnSeconds = pace.USUAL_TURN_SECONDS
     position: Position | None = None
 
 
@@ -150,5 +152,8 @@ class JoinByCodeView(ApiView):
 class DeclineView(ApiView):
     @operation("decline_game", answers={200: GameView}, refusals={409: ["already_started"]})
     def post(self, request: Request, game_id: UUID) -> HttpResponse:
-        """Calls a waiting game off. At a tournament table it makes you a no-show instead."""
+        """Calls a waiting game off. At a tournament table it makes you a no-show instead.
+
+        In quick play, if others are waiting there, it only gives up your seat.
+        """
         return reply(seen_by_caller(request, lobby.decline(caller_of(request).pk, game_id)))

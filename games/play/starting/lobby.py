@@ -2,14 +2,15 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from itertools import compress, zip_longest
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from accounts import inbox
 from accounts.blocking.selectors import blocks_among
@@ -17,6 +18,7 @@ from accounts.models import Player
 from accounts.players import lock_player
 from accounts.shapes import PlayerRef
 from common import clock
+from common.db import lists
 from common.db.reads import Read
 from common.ids import new_id
 from common.refusals import Conflict, InvalidRequest, NotFound, Refusal
@@ -24,11 +26,12 @@ from common.signals import refusals_from
 from common.wording import say
 from economy.promotions.terms import terms_at
 from games import rules
-from games.play import store, transitions
+from games.cpu import Level
+from games.play import pace, store, transitions
 from games.play.models import LIVE, Game, Seat
 from games.play.notices import Invitation
 from games.play.refusals import refereed
-from games.play.signals import players_joining
+from games.play.signals import players_joining, position_set_up
 from games.play.snapshots import Change, GameSnapshot, Occupant
 from games.play.starting import invitations
 from games.play.viewing.access import as_seated
@@ -36,7 +39,6 @@ from games.play.workers import clocks
 from games.rules import Mode, Position, RulesetName, Terms
 
 MAX_OPEN_GAMES = 100
-TIME_TO_JOIN = timedelta(minutes=10)
 # 40 bits, with no 0, O, 1 or I to misread.
 CODE_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 CODE_LENGTH = 8
@@ -52,13 +54,16 @@ def seat_for(player: Player) -> Occupant:
 
 
 def ready_check(
-    terms: Terms, players: Sequence[Player], *, turn_seconds: int, time_to_join: timedelta
+    terms: Terms, players: Sequence[Player | Level], *, turn_seconds: int, time_to_join: timedelta
 ) -> GameSnapshot:
     """A game for a ladder or a tournament, seated in the order given. Pass it to `store.insert`."""
     return GameSnapshot(
         id=new_id(),
         terms=terms,
-        seats=tuple(map(seat_for, players)),
+        seats=tuple(
+            seat_for(who) if isinstance(who, Player) else Occupant(cpu=who, joined=True)
+            for who in players
+        ),
         turn_seconds=turn_seconds,
         deadline=clock.now() + time_to_join,
     )
@@ -84,7 +89,9 @@ def create_game(
         secrets.SystemRandom().shuffle(seats)
     else:
         _check_position(terms, position, len(seats))
-    _check_open_games(creator)
+    _check_clock(terms, turn_seconds)
+    if refusal := with_too_many_games([creator.id]).get(creator.id):
+        raise refusal
     for invitee in filter(None, (seat.player for seat in opponents)):
         invitations.require_welcome(creator.id, invitee.id, invitee.name)
 
@@ -94,12 +101,14 @@ def create_game(
         terms=terms,
         seats=tuple(Occupant(seat.player, seat.cpu, joined=bool(seat.cpu)) for seat in seats),
         turn_seconds=turn_seconds,
-        deadline=clock.now() + TIME_TO_JOIN,
+        deadline=clock.now() + pace.time_to_join(turn_seconds),
         creator=creator.id,
         code=_new_code() if has_open_seat else None,
         position=position,
     )
     store.insert([game])
+    if position and turn_seconds:  # A lesson has no clock, and its player did not choose the cards.
+        position_set_up.send(Game, game=game)
     game = _join(game, creator.id, seed)
 
     host = PlayerRef.of(creator)
@@ -166,6 +175,33 @@ def join_by_code(player_id: UUID, code: str) -> GameSnapshot:
         return _saved(transitions.join(game, seat, PlayerRef.of(player), clock.now()))
 
 
+def take_open_seats(
+    arrivals: Sequence[tuple[GameSnapshot, Sequence[Occupant]]],
+) -> list[GameSnapshot]:
+    """For locked games and players, each game with room for its newcomers."""
+    now = clock.now()
+    changes = [transitions.take_open_seats(game, newcomers, now) for game, newcomers in arrivals]
+    lists.insert(
+        [
+            Seat(game_id=before.id, number=number, player_id=seat.player.id)
+            for (before, _), change in zip(arrivals, changes, strict=True)
+            for number, seat in enumerate(change.game.seats)
+            if seat.player and not before.seats[number].player
+        ]
+    )
+    store.save_locked(changes)
+    return [change.game for change in changes]
+
+
+def with_too_many_games(player_ids: Collection[UUID]) -> dict[UUID, Refusal]:
+    """Those of the locked players who may ask for no more games, each with the refusal."""
+    detail = say(
+        "You have {most} games open. Finish, resign or decline one first.", most=MAX_OPEN_GAMES
+    )
+    full = [pk for pk, games in _games_asked_for(player_ids) if games >= MAX_OPEN_GAMES]
+    return dict.fromkeys(full, Conflict("too_many_games", detail))
+
+
 @transaction.atomic
 def decline(player_id: UUID, game_id: UUID) -> GameSnapshot:
     game, seat = as_seated(next(iter(store.lock_games([game_id])), None), player_id)
@@ -173,7 +209,9 @@ def decline(player_id: UUID, game_id: UUID) -> GameSnapshot:
         return game
     if game.status != "waiting":
         raise Conflict("already_started", "The cards are dealt. To leave, resign.")
-    return _saved(transitions.decline(game, seat, clock.now()))
+    game = _saved(transitions.decline(game, seat, clock.now()))
+    store.drop_vacated_seats(player_id, [game])
+    return game
 
 
 def _join(game: GameSnapshot, player_id: UUID, seed: bytes | None) -> GameSnapshot:
@@ -249,18 +287,18 @@ def _check_position(terms: Terms, position: Position, seats: int) -> None:
         raise Refusal("invalid_position", detail)
 
 
+def _check_clock(terms: Terms, turn_seconds: int | None) -> None:
+    if terms.mode == "demo" and (turn_seconds or 0) > (most := pace.LONGEST_DEMO_TURN_SECONDS):
+        detail = say("Only an exhibition game can have turns of over {most} seconds.", most=most)
+        raise InvalidRequest(detail, field="/turn_seconds")
+
+
 @Read
-def _open_games(creator_id: UUID) -> QuerySet[Game, UUID]:
-    unsettled = Game.objects.filter(creator=creator_id, settled_at__isnull=True)
-    return unsettled.filter(status__in=LIVE).values_list("pk", flat=True)
-
-
-def _check_open_games(creator: Player) -> None:
-    if len(_open_games(creator.id)) >= MAX_OPEN_GAMES:
-        detail = say(
-            "You have {most} games open. Finish, resign or decline one first.", most=MAX_OPEN_GAMES
-        )
-        raise Conflict("too_many_games", detail)
+def _games_asked_for(player_ids: Collection[UUID]) -> QuerySet[Seat, Any]:
+    """Invitations do not count, or others could use up a player's allowance."""
+    seats = Seat.objects.filter(player__in=player_ids, is_settled=False, game__status__in=LIVE)
+    asked = Q(game__creator=F("player")) | Q(game__creator=None, game__mode="exhibition")
+    return seats.filter(asked).values_list("player").annotate(Count("pk"))
 
 
 def _new_code() -> str:

@@ -6,13 +6,11 @@ from django.db import transaction
 
 from common import clock
 from common.refusals import Conflict
-from games.play import store
+from games.play import pace, store
 from games.play.models import Rematch
 from games.play.snapshots import GameSnapshot, Occupant
 from games.play.starting import invitations, lobby
 from games.play.viewing.access import as_seated
-
-USUAL_TURN_SECONDS = 45  # For a game that had no clock.
 
 
 @transaction.atomic
@@ -37,7 +35,7 @@ def ask(player_id: UUID, game_id: UUID) -> tuple[GameSnapshot, bool]:
     # Never ranked: players who could choose each other could hand over rating.
     mode = previous.terms.mode
     terms = lobby.terms_for(previous.terms.ruleset, "demo" if mode == "demo" else "exhibition")
-    turn_seconds = previous.turn_seconds or USUAL_TURN_SECONDS
+    turn_seconds = previous.turn_seconds or pace.USUAL_TURN_SECONDS  # A lesson has no clock.
     game = lobby.create_game(
         player_id, terms, opponents, turn_seconds=turn_seconds, rematch_of=game_id
     )

@@ -1,6 +1,7 @@
 """Following a game's events. Whoever is up to date is served from wake-ups, with no query."""
 
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from common.api import streams
 from common.api.replies import encode
 from common.db.batching import DatabaseThreads
 from common.realtime.wakeups import Wakeup
+from common.refusals import NotFound
 from common.uptime.process_state import process_state
 from games.play import store
 from games.play.snapshots import Aborted, GameSnapshot, Step
@@ -71,31 +73,32 @@ async def poll(
 async def follow(
     listener: Subscription, game_id: UUID, player_id: UUID, after: int
 ) -> streams.Source:
-    """It ends after the game's last event."""
+    """It ends after the game's last event, or once the player has given up a seat in quick play."""
     steps: list[Step] = []
-    while True:
-        if _needs_a_snapshot(steps):
-            game, viewer = as_viewer(await store.load_game_async(game_id), player_id)
-            audience = Audience.of(game) if viewer is None else None
-            if _is_far_behind(game, after):
-                async for events in _backlog(game, viewer, after):
-                    yield events
-                after = game.version
-            steps = await _steps_up_to(game, after, steps)
-        if events := _encoded(game, steps, viewer, after):
-            after, _ = events[-1]
-            yield events
-        if not game.is_live:
-            return
-        # Cards are a third of what an idle follower would hold, and plain events need none.
-        game, steps, events = replace(game, state=None), [], []
-        while not (news := await listener.wait(past=after, seconds=listener.quiet_seconds)):
-            if process_state.is_draining:
+    with suppress(NotFound):
+        while True:
+            if _needs_a_snapshot(steps):
+                game, viewer = as_viewer(await store.load_game_async(game_id), player_id)
+                audience = Audience.of(game) if viewer is None else None
+                if _is_far_behind(game, after):
+                    async for events in _backlog(game, viewer, after):
+                        yield events
+                    after = game.version
+                steps = await _steps_up_to(game, after, steps)
+            if events := _encoded(game, steps, viewer, after):
+                after, _ = events[-1]
+                yield events
+            if not game.is_live:
                 return
-            yield []
-        if audience:
-            await audience.feeds.take()
-        steps = _carried(news, after)
+            # Cards are a third of what an idle follower would hold, and plain events need none.
+            game, steps, events = replace(game, state=None), [], []
+            while not (news := await listener.wait(past=after, seconds=listener.quiet_seconds)):
+                if process_state.is_draining:
+                    return
+                yield []
+            if audience:
+                await audience.feeds.take()
+            steps = _carried(news, after)
 
 
 def _needs_a_snapshot(steps: Sequence[Step]) -> bool:
