@@ -20,6 +20,7 @@ class Row:
     measured: Spread | None = None
     against: Spread | None = None
     ratio: float | None = None
+    queries: str = ""
     note: str = ""
 
     @classmethod

@@ -24,16 +24,15 @@ ROUNDS = 3
 def measure(postgres: Postgres, *, quick: bool, only: Sequence[str] = ()) -> Iterator[Section]:
     small, calls = (40, 1) if quick else (1000, 7)
     large = small * FACTOR
-    columns = {"time": "p50_ms", f"against {small:,} rows": "ratio"}
+    columns = {"time": "p50_ms", f"against {small:,} rows": "ratio", "queries": "queries"}
     table = Table(f"With {large:,} rows a table", columns)
-    filled = FEATURES[: max(map(FEATURES.index, only)) + 1] if only else FEATURES
     with ExitStack() as running:
         sites = []
         for size in (small, large):
             house = running.enter_context(
                 stopped_installation(postgres, f"scale_{size}", **SETTINGS)
             )
-            house.inside(fill, filled, size)
+            house.inside(fill, only or FEATURES, size)
             sites.append(Site(house, size))
         # Only now, or their sweeps would be at work on half-filled tables.
         for site in sites:
@@ -66,7 +65,9 @@ def _compare(pair: Sequence[Probe], *, calls: int) -> Row:
             times = interleave(pair, run, rounds=ROUNDS)
         small, large = map(Spread.of, times)
         print(f"{label}: {small.median:.1f} and {large.median:.1f} ms", file=sys.stderr)
-        return Row(label, p50_ms=large, ratio=large.median / small.median, note=pair[0].note)
+        queries = " and ".join(dict.fromkeys(str(p.queries) for p in pair if p.queries))
+        ratio = large.median / small.median
+        return Row(label, p50_ms=large, ratio=ratio, queries=queries, note=pair[0].note)
     return Row.failed(label)
 
 

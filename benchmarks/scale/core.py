@@ -36,11 +36,11 @@ _POSITION = {"hands": [["5H", "6H", "7H", "JK", "KD"], ["2C", "9S"]], "phase": "
 
 
 def fill(size: int) -> None:
-    _fill_players(size)
+    fill_players(size)
     _fill_games(size)
 
 
-def _fill_players(size: int) -> None:
+def fill_players(size: int) -> None:
     name, device = _NAME.format("n"), "bulk_id('device', n)"
     at = f"bulk_time(n, {size})"
     bulk.insert(

@@ -19,12 +19,8 @@ LADDER = "/ladders/rivals"
 
 
 def fill(size: int) -> None:
-    season = season_of("rivals")
-    params = {"ladder": season.ladder_id, "season": season.pk}
-    _fill_board(size, params)
-    board.relist(season.ladder_id)
-
-    at = f"bulk_time(n, {size})"
+    fill_board(size)
+    params, at = _season_params(), f"bulk_time(n, {size})"
     about = {"match": GAME, "ladder": "%(ladder)s", "player": OWNER}
     bulk.insert(Match, size, params, game=GAME, ladder="%(ladder)s")
     bulk.insert(Wait, size, params, seconds="n %% 9", rating_gap="n %% 99", matched_at=at, **about)
@@ -38,8 +34,9 @@ def fill(size: int) -> None:
     bulk.insert(Block, size // 10, blocker=PLAYER, blocked=neighbour)
 
 
-def _fill_board(size: int, params: dict[str, Any]) -> None:
+def fill_board(size: int) -> None:
     """Ratings are normal. The regular's is low, so that nearly every player stands above them."""
+    params = _season_params()
     normal = "sqrt(-2 * ln(1 - random())) * cos(2 * pi() * random())"
     rated = f"""(SELECT n, CASE WHEN n = 0 THEN 1200 ELSE round(1500 + 200 * {normal}) END::bigint
                  AS rating FROM generate_series(0, {size - 1}) AS n) AS rated"""
@@ -53,6 +50,12 @@ def _fill_board(size: int, params: dict[str, Any]) -> None:
         Career, Standing._meta.db_table, params, player="player_id", ladder="%(ladder)s",
         season_number="1", mu="mu", **record,
     )  # fmt: skip
+    board.relist(params["ladder"])
+
+
+def _season_params() -> dict[str, Any]:
+    season = season_of("rivals")
+    return {"ladder": season.ladder_id, "season": season.pk}
 
 
 def probes(site: Site) -> Iterator[Probe]:

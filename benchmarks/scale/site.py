@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
+from unittest.mock import patch
 
 import httpx
+import psycopg
 from django.conf import settings
 from django.test import Client as DjangoClient
 
@@ -32,6 +34,7 @@ class Probe:
     prepare: Callable[[], object] | None = None
     is_slow: bool = False  # Timed only once.
     note: str = ""  # Why it may rightly grow with the tables.
+    queries: int | None = None  # How many one call sends, if they were counted.
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,10 @@ class Site:
         caller = client or self.regular
         return Probe(f"GET {label}", lambda: caller.get(path))
 
+    def counted_get(self, label: str, path: str) -> Probe:
+        queries = self.house.inside(statements_of, _get, path, self.regular.headers)
+        return replace(self.get(label, path), queries=queries)
+
     def page(self, label: str, path: str, **about: Any) -> Probe:
         """A page, as an administrator sees it."""
         http, cookie = self.house.server.http, self.admin_cookie
@@ -87,6 +94,20 @@ class Site:
     def command(self, *arguments: str, **about: Any) -> Probe:
         label = f"meldhouse {arguments[0]}"
         return Probe(label, lambda: self.house.server.run(*arguments), is_slow=True, **about)
+
+
+def statements_of(work: Callable[..., object], *arguments: object) -> int:
+    """Runs inside an installation. The first call may also connect and fill caches."""
+    work(*arguments)
+    execute = psycopg.Cursor.execute
+    with patch.object(psycopg.Cursor, "execute", autospec=True, side_effect=execute) as counted:
+        work(*arguments)
+    return counted.call_count
+
+
+def _get(path: str, headers: dict[str, str]) -> None:
+    answer = DjangoClient(HTTP_HOST="localhost").get(f"/api/v1{path}", headers=headers)
+    assert answer.status_code == 200, answer.text
 
 
 def _token_of(n: int) -> str:

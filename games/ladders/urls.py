@@ -10,6 +10,7 @@ api_patterns = [
     path("ladders/<slug:slug>/standings", standings.StandingsView.as_view()),
     path("ladders/<slug:slug>/standings/me", standings.MyStandingView.as_view()),
     path("ladders/<slug:slug>/standings/around-me", standings.AroundMeView.as_view()),
+    path("ladders/<slug:slug>/standings/friends", standings.FriendsStandingsView.as_view()),
     path("me/cooldown", queue.CooldownView.as_view()),
     path("players/<uuid:player_id>", profiles.ProfileView.as_view()),
     path("players/<uuid:player_id>/games", profiles.PlayerGamesView.as_view()),

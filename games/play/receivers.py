@@ -5,12 +5,14 @@ from uuid import UUID
 from django.dispatch import receiver
 
 from accounts.blocking.signals import player_blocked
+from accounts.friends.signals import games_wanted
 from accounts.models import Player
 from accounts.sanctions.models import Scope
 from accounts.signals import player_deleted, player_dressed, player_renamed, player_sanctioned
 from common.uptime.heartbeat import service_resumed
 from games.play import interventions, selectors
 from games.play.starting import invitations
+from games.play.viewing import friends
 from games.play.workers import clocks
 from games.rules import Mode
 
@@ -34,6 +36,11 @@ def rename_in_games(player: Player, **_: Any) -> bool:
 @receiver(player_dressed)
 def show_what_they_wear(player: Player, **_: Any) -> None:
     interventions.show_in_live_games(player)
+
+
+@receiver(games_wanted)
+def say_who_is_playing(viewer_id: UUID, player_ids: set[UUID], **_: Any) -> dict[UUID, UUID | None]:
+    return friends.games_of(viewer_id, player_ids)
 
 
 @receiver(player_blocked)

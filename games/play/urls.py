@@ -14,5 +14,6 @@ api_patterns = [
     path("games/<uuid:game_id>/rematch", company.RematchView.as_view()),
     path("games/<uuid:game_id>/record", study.RecordView.as_view()),
     path("games/<uuid:game_id>/hints", study.HintsView.as_view()),
+    path("me/opponents", company.OpponentsView.as_view()),
     path("rulesets/<slug:ruleset>/simulate", study.SimulationView.as_view()),
 ]

@@ -9,6 +9,7 @@ from accounts.auth.authentication import caller_of
 from common.api import ApiView, Page, PageQuery, operation, paginate, reply
 from common.refusals import NotFound
 from games.ladders.boards import board, standings
+from games.ladders.boards.friends import standings_among_friends
 from games.ladders.boards.standings import LadderStanding
 from games.ladders.selectors import season_of
 
@@ -19,6 +20,10 @@ Rating = Annotated[int, Meta(ge=-100_000, le=100_000, description="Starts the li
 class StandingsQuery(PageQuery, frozen=True):
     season: SeasonNumber | None = None
     max_rating: Rating | None = None
+
+
+class FriendsStandingsQuery(PageQuery, frozen=True):
+    season: SeasonNumber | None = None
 
 
 class SeasonQuery(msgspec.Struct, frozen=True):
@@ -55,3 +60,13 @@ class AroundMeView(ApiView):
         """You and your neighbours on the board. It is empty until you have played that season."""
         season = season_of(slug, query.season)
         return reply(Page(standings.around(season, caller_of(request).pk, query.span), None))
+
+
+class FriendsStandingsView(ApiView):
+    @operation("list_ladder_standings_of_friends", answers={200: Page[LadderStanding]})
+    def get(self, request: Request, slug: str, query: FriendsStandingsQuery) -> HttpResponse:
+        """You and your friends who played that season, best first. `rank` is the whole board's."""
+        season = season_of(slug, query.season)
+        rows = standings_among_friends(season, caller_of(request).pk)
+        page = paginate(request, query, rows, order=standings.ORDER, show=lambda row: row)
+        return reply(Page(standings.show_standings(season, page.results), page.next))

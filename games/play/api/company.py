@@ -7,10 +7,11 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.auth.authentication import caller_of
-from common.api import ApiView, operation, reply
+from common.api import ApiView, Page, operation, reply
 from games.play import store
 from games.play.api.lobby import seen_by_caller
 from games.play.starting import rematch
+from games.play.starting.opponents import RecentOpponent, recent_opponents
 from games.play.viewing import presence
 from games.play.viewing.access import as_seated
 from games.play.viewing.visibility import GameView
@@ -45,3 +46,10 @@ class RematchView(ApiView):
         """Invites the same opponents to a new game (201), or joins the one on offer (200)."""
         game, is_new = rematch.ask(caller_of(request).pk, game_id)
         return reply(seen_by_caller(request, game), 201 if is_new else 200)
+
+
+class OpponentsView(ApiView):
+    @operation("list_recent_opponents", answers={200: Page[RecentOpponent]})
+    def get(self, request: Request) -> HttpResponse:
+        """Up to 50 people from your last 200 games, latest first, less those whom you block."""
+        return reply(Page(recent_opponents(caller_of(request).pk), None))
