@@ -1,4 +1,4 @@
-"""Grants, deductions and reversals by staff, one wallet at a time."""
+"""Grants, deductions and reversals by staff, of coins or an item, one player at a time."""
 
 from uuid import UUID
 
@@ -13,6 +13,9 @@ from economy import ledger, safeguards
 from economy.models import Adjustment, Kind, Transfer
 from economy.notices import CoinsAdjusted
 from economy.safeguards import LARGEST_AMOUNT
+from economy.shop import owning
+from economy.shop.models import Item, Ownership
+from economy.shop.notices import ItemAdjusted
 
 # Fees and prizes are their tournament's to undo, and purchases the store's.
 REVERSIBLE_KINDS = (
@@ -23,6 +26,7 @@ REVERSIBLE_KINDS = (
     Kind.ADJUSTMENT,
     Kind.BULK_GRANT,
     Kind.SUMMON,
+    Kind.ITEM,
 )
 
 
@@ -45,8 +49,32 @@ def adjust(
     )
 
 
+def grant_item(*, staff: Player, player: Player, item: Item, reason: str) -> Adjustment:
+    """As `adjust`, with the item's price for the amount."""
+    require_registered(player)
+    if owning.owns(player.id, item):
+        raise Conflict("already_owned", f"They already own “{item}”.")
+    return _request(_of_item(staff, player, item, reason, sign=1))
+
+
+def take_item_back(*, staff: Player, player: Player, item: Item, reason: str) -> Adjustment:
+    """Undoes any grant, gift or prize of the item. One that they bought is refunded by `reverse`."""
+    return _request(_of_item(staff, player, item, reason, sign=-1))
+
+
+def _of_item(staff: Player, player: Player, item: Item, reason: str, *, sign: int) -> Adjustment:
+    return Adjustment(
+        requested_by=staff,
+        player=player,
+        item=item,
+        amount=sign * max(item.price, 1),  # Never 0, which has no sign.
+        reason=reason,
+        may_be_refund=False,
+    )
+
+
 def reverse(*, staff: Player, transfer: Transfer, reason: str) -> Adjustment:
-    """As `adjust`, except that it may leave a debt."""
+    """As `adjust`, except that it may leave a debt. An item that the transfer bought goes back."""
     return _request(draft_reversal(staff, transfer, reason))
 
 
@@ -112,7 +140,7 @@ def _request(adjustment: Adjustment) -> Adjustment:
         _apply(adjustment)
     adjustment.save(force_insert=True)
     action = "reverse_entry" if adjustment.reverses else "adjust_coins"
-    _record(action, adjustment, staff, adjustment.reason)
+    _record("adjust_items" if adjustment.item else action, adjustment, staff, adjustment.reason)
     return adjustment
 
 
@@ -122,7 +150,23 @@ def _require_open_account(adjustment: Adjustment) -> None:
 
 
 def _apply(adjustment: Adjustment) -> None:
+    notice = _move_item(adjustment, adjustment.item) if adjustment.item else _move_coins(adjustment)
+    adjustment.status = Adjustment.Status.APPLIED
+    inbox.notify([(adjustment.player_id, notice)])
+
+
+def _move_item(adjustment: Adjustment, item: Item) -> inbox.BaseNotice:
+    if is_given := adjustment.amount > 0:
+        owning.give([(adjustment.player_id, item)], source=Ownership.Source.GRANT, cause=adjustment)
+    else:
+        owning.remove(owning.given_to(adjustment.player_id).filter(item=item))
+    return ItemAdjusted(item.slug, item.name, is_given, adjustment.reason)
+
+
+def _move_coins(adjustment: Adjustment) -> inbox.BaseNotice:
     if adjustment.reverses:
+        if adjustment.reverses.kind == Kind.ITEM:
+            owning.take_back(adjustment.reverses, [adjustment.player_id])
         if not ledger.post([ledger.reversal(adjustment.reverses, reason=adjustment.reason)]):
             raise _already_reversed()
     else:
@@ -137,12 +181,13 @@ def _apply(adjustment: Adjustment) -> None:
             cause=adjustment,
             reason=adjustment.reason,
         )
-    adjustment.status = Adjustment.Status.APPLIED
-    inbox.notify([(adjustment.player_id, CoinsAdjusted(adjustment.amount, adjustment.reason))])
+    return CoinsAdjusted(adjustment.amount, adjustment.reason)
 
 
 def _record(action: str, adjustment: Adjustment, staff: Player, reason: str) -> None:
     details = {"amount": adjustment.amount, "status": adjustment.status}
+    if adjustment.item:
+        details["item"] = adjustment.item.slug
     audit.record(action, adjustment.player, actor_id=staff.id, reason=reason, **details)
 
 

@@ -16,7 +16,7 @@ class Scope(models.TextChoices):
 
     READ = "read", "See your name, games, ratings and calicoins"
     PLAY = "play", "Play and resign games, and join ladders and free tournaments, as you"
-    SPEND = "spend", "Spend your calicoins on summons and entry fees"
+    SPEND = "spend", "Spend your calicoins on summons, entry fees and items"
     ACCOUNT = "account", "Change your password, email and sign-ins, and delete your account"
 
 

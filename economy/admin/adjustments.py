@@ -26,7 +26,7 @@ from common.admin import (
 from common.refusals import InvalidRequest
 from economy import adjustments, ledger, selectors
 from economy.admin.cells import status_of
-from economy.models import Adjustment, Transfer
+from economy.models import Adjustment, Kind, Transfer
 
 APPROVALS_SHOWN = 100
 NO_REFUND = "no"
@@ -37,7 +37,7 @@ class AdjustmentAdmin(SearchedByPlayer, ReadOnlyAdmin):
     menu = Menu("Economy", "exposure", order=40)
     list_display = ["when", "player", "change", "state", "requested_by", "reason"]
     fields = [*list_display, "decided_by", "why", "ledger_entry"]
-    list_select_related = ["player", "requested_by"]
+    list_select_related = ["player", "item", "requested_by"]
     list_filter = ["status"]
     search_fields = ["pk"]
     search_help_text = "The player, or who asked"
@@ -50,7 +50,7 @@ class AdjustmentAdmin(SearchedByPlayer, ReadOnlyAdmin):
 
     @admin.display(description="amount")
     def change(self, adjustment: Adjustment) -> str:
-        return signed(adjustment.amount)
+        return adjustment.change if adjustment.item else signed(adjustment.amount)
 
     @admin.display(description="status")
     def state(self, adjustment: Adjustment) -> str:
@@ -86,9 +86,11 @@ class AdjustmentForm(PublicReasonForm):
     )
 
 
-def _outcome(made: Adjustment) -> str:
+def outcome_of(made: Adjustment) -> str:
     if made.status == Adjustment.Status.PENDING:
         return f"{made} is waiting for a second person to approve it."
+    if made.item:
+        return f"{made} is applied."
     return f"{made} is applied. Their balance is {ledger.balance_of(made.player_id):,}."
 
 
@@ -126,7 +128,7 @@ class AdjustCoins(StaffAction):
             if amount != -entry.amount:
                 raise InvalidRequest(f"That summon cost {-entry.amount:,}.", field="/amount")
             made = adjustments.reverse(staff=self.staff, transfer=entry.transfer, reason=reason)
-            return _outcome(made)
+            return outcome_of(made)
         prices = [-entry.amount for entry in self.summons.values()]
         if not data["refund_of"] and amount in {*prices, *accumulate(prices)}:
             detail = "They lately paid just this for summons. Choose one to return, or “No”."
@@ -138,7 +140,7 @@ class AdjustCoins(StaffAction):
             reason=reason,
             may_be_refund=data["refund_of"] != NO_REFUND,
         )
-        return _outcome(made)
+        return outcome_of(made)
 
 
 @page
@@ -159,10 +161,16 @@ class ReverseEntry(StaffAction):
         return _effect_of(adjustments.draft_reversal(self.staff, self.subject, data["reason"]))
 
     def perform(self, data: dict[str, Any]) -> str:
-        return _outcome(adjustments.reverse(staff=self.staff, transfer=self.subject, **data))
+        return outcome_of(adjustments.reverse(staff=self.staff, transfer=self.subject, **data))
 
 
 def _effect_of(adjustment: Adjustment) -> Iterator[object]:
+    if adjustment.item:
+        worth = abs(adjustment.amount)
+        yield Grid(["Player", "Change", "Worth"], [[adjustment.player, adjustment.change, worth]])
+        return
+    if adjustment.reverses and adjustment.reverses.kind == Kind.ITEM:
+        yield Banner(f"This refunds “{adjustment.reverses.reason}”, and takes it back.")
     balance = ledger.balance_of(adjustment.player_id)
     after = balance + adjustment.amount
     yield Grid(
@@ -237,7 +245,7 @@ class Approvals(AdminPage):
     menu = Menu("Economy", "approval", order=60)
 
     def blocks(self) -> Iterator[object]:
-        single = selectors.pending_adjustments().select_related("player", "requested_by")
+        single = selectors.pending_adjustments().select_related("player", "item", "requested_by")
         yield Grid(
             ["Adjustment", "Asked for by", "When", "Reason"],
             [

@@ -32,9 +32,12 @@ class AdjustmentQuery(PageQuery, frozen=True):
 
 
 class AdjustmentMade(msgspec.Struct):
+    """With an `item`, no coins move: `amount` is its worth, and is negative if it is taken back."""
+
     id: UUID
     player: PlayerRef
     amount: int
+    item: str | None
     reason: str
     reverses: UUID | None
     status: AdjustmentStatus
@@ -49,6 +52,7 @@ class AdjustmentMade(msgspec.Struct):
             id=made.id,
             player=PlayerRef.of(made.player),
             amount=made.amount,
+            item=made.item.slug if made.item else None,
             reason=made.reason,
             reverses=made.reverses_id,
             status=cast(AdjustmentStatus, made.status),
@@ -74,7 +78,7 @@ class AdjustView(ApiView):
         made = adjustments.adjust(
             staff=staff, player=player_or_404(player_id), amount=body.amount, reason=body.reason
         )
-        return _applied_or_pending(made)
+        return applied_or_pending(made)
 
 
 class ReverseEntryView(ApiView):
@@ -87,12 +91,13 @@ class ReverseEntryView(ApiView):
         },
     )
     def post(self, request: Request, entry_id: UUID, body: CoinDecision) -> HttpResponse:
-        """Staff undo a wallet's entry. Coins that were already spent leave a debt."""
+        """Staff undo a wallet's entry. Coins that were already spent leave a debt. An item that it
+        bought is taken back, which makes this a refund at the price paid."""
         staff = staff_of(request, "economy.add_adjustment")
         if not (transfer := Transfer.objects.filter(pk=entry_id).first()):
             raise NotFound("There is no such entry.")
         made = adjustments.reverse(staff=staff, transfer=transfer, reason=body.reason)
-        return _applied_or_pending(made)
+        return applied_or_pending(made)
 
 
 class AdjustmentsView(ApiView):
@@ -100,7 +105,7 @@ class AdjustmentsView(ApiView):
     def get(self, request: Request, query: AdjustmentQuery) -> HttpResponse:
         """For staff, newest first."""
         staff_of(request, "economy.view_adjustment")
-        rows = Adjustment.objects.select_related("player", "requested_by", "reviewed_by")
+        rows = Adjustment.objects.select_related("player", "item", "requested_by", "reviewed_by")
         if query.status:
             rows = rows.filter(status=query.status)
         return reply(paginate(request, query, rows, order=["-id"], show=AdjustmentMade.of))
@@ -151,5 +156,5 @@ class WithdrawView(ApiView):
         return reply(AdjustmentMade.of(made))
 
 
-def _applied_or_pending(made: Adjustment) -> HttpResponse:
+def applied_or_pending(made: Adjustment) -> HttpResponse:
     return reply(AdjustmentMade.of(made), 202 if made.status == Adjustment.Status.PENDING else 201)

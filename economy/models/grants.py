@@ -47,7 +47,13 @@ class Adjustment(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.amount:+,} for {self.player}"
+        return f"{self.change} for {self.player}"
+
+    @property
+    def change(self) -> str:
+        if self.item is None:
+            return f"{self.amount:+,}"
+        return f"{'Grant' if self.amount > 0 else 'Removal'} of “{self.item}”"
 
 
 class BulkGrant(models.Model):

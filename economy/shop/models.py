@@ -1,4 +1,5 @@
 from datetime import datetime
+from uuid import UUID
 
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -96,3 +97,9 @@ class Ownership(Internal):
         constraints = [
             models.UniqueConstraint(fields=["player", "item", "cause"], name="item_is_given_once")
         ]
+
+    @property
+    def payment_id(self) -> UUID | None:
+        """The transfer that paid for it, if any did."""
+        label, _, key = self.cause.partition(":")
+        return UUID(key) if label == "economy.transfer" else None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, Model, OuterRef, Q
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from accounts import players
 from accounts.models import WORN_SLOTS
@@ -32,6 +32,12 @@ def owned_by(player_id: UUID) -> Q:
 
 def owns(player_id: UUID, item: Item) -> bool:
     return Item.objects.filter(owned_by(player_id), pk=item.pk).exists()
+
+
+def given_to(player_id: UUID) -> QuerySet[Ownership]:
+    """What they were granted or won, as against what they bought or took for free."""
+    theirs = Ownership.objects.filter(player=player_id)
+    return theirs.exclude(source__in=[Source.PURCHASE, Source.FREE])
 
 
 def keep_to_wear(player_id: UUID, slot: str, slug: str) -> None:

@@ -68,7 +68,7 @@ def awaiting_approval(request: HttpRequest, player: Player) -> Iterator[Grid]:
     rows = [
         [
             link_to(request, each, text=capfirst(each._meta.verbose_name)),
-            signed(amount),
+            each.change if isinstance(each, Adjustment) and each.item else signed(amount),
             link_to(request, each.requested_by),
             each.at,
             each.reason,

@@ -1,3 +1,4 @@
+import { avatar as faceOf } from "../kit/avatar.js";
 import { spread } from "../kit/cards.js";
 import { h, icon } from "../kit/dom.js";
 import { rankOf, suitOf } from "../kit/notation.js";
@@ -9,7 +10,7 @@ const GONE = { resigned: "resigned", timed_out: "timed out", no_show: "did not c
 export function avatar(view, number) {
   const { player, cpu } = view.seats[number];
   if (cpu) return icon(isLesson(view) ? "marlene" : "cpu", "avatar");
-  return h("span.avatar", { "aria-hidden": true }, [...(player?.name ?? "?")][0].toUpperCase());
+  return faceOf(player);
 }
 
 /** A name plate. The seat on turn is marked in words, and holds the `clock`. */

@@ -1,0 +1,1 @@
+from economy.shop.admin import items, owners
