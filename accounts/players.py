@@ -78,14 +78,13 @@ def announce_name(player_id: UUID) -> None:
 
 
 @transaction.atomic
-def wear(player_id: UUID, slugs: Mapping[str, str | None]) -> Player:
-    """Puts an item that they own in each of these slots, or with None, empties the slot."""
+def wear(player_id: UUID, slugs: Mapping[str, str]) -> None:
+    """Puts an item that they own in each of these slots, or with "", empties the slot."""
     DRESSING.spend(player_id)
     player = lock_player(player_id)
-    chosen = {slot: slug for slot, slug in slugs.items() if slug is not None}
+    chosen = {slot: slug for slot, slug in slugs.items() if slug}
     items_chosen.send(Player, player=player, slugs=chosen)
-    dress(player, {slot: slug or "" for slot, slug in slugs.items()})
-    return player
+    dress(player, slugs)
 
 
 def dress(player: Player, slugs: Mapping[str, str]) -> None:

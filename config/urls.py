@@ -12,6 +12,7 @@ import accounts.sanctions.urls
 import accounts.urls
 import economy.promotions.urls
 import economy.purchases.urls
+import economy.shop.urls
 import economy.urls
 import games.fairplay.urls
 import games.ladders.urls
@@ -40,6 +41,7 @@ api_patterns = [
     *economy.urls.api_patterns,
     *economy.promotions.urls.api_patterns,
     *economy.purchases.urls.api_patterns,
+    *economy.shop.urls.api_patterns,
     *games.fairplay.urls.api_patterns,
     *games.ladders.urls.api_patterns,
     *games.tournaments.urls.api_patterns,
@@ -54,6 +56,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path(f"{API_PREFIX}asyncapi.json", asyncapi.serve),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="openapi"), name="api-docs"),
     path("", table_page),
+    *economy.shop.urls.page_patterns,
     *games.tournaments.urls.page_patterns,
     *accounts.oauth.urls.urlpatterns,
     *accounts.mail.urls.urlpatterns,

@@ -58,7 +58,7 @@ def grant_item(*, staff: Player, player: Player, item: Item, reason: str) -> Adj
 
 
 def take_item_back(*, staff: Player, player: Player, item: Item, reason: str) -> Adjustment:
-    """Undoes any grant, gift or prize of the item. One that they bought is refunded by `reverse`."""
+    """Undoes any grant, gift or prize of the item. A purchase is refunded by `reverse`."""
     return _request(_of_item(staff, player, item, reason, sign=-1))
 
 

@@ -7,15 +7,34 @@ from django.db import transaction
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from accounts import deletion, profiles
+from accounts import deletion, players, profiles
 from accounts.api.sign_ins import Email, Password, remembering_device
 from accounts.auth import credentials
 from accounts.auth.authentication import Caller, caller_of, player_of
 from accounts.auth.scopes import Scope, as_text, check_scope, needs_scope
-from accounts.models import Player
+from accounts.models import LONGEST_ITEM_SLUG, Player
+from accounts.shapes import PlayerRef
 from common.api import ApiView, Input, Page, PublicView, no_content, operation, reply
 
 OWNER_REFUSALS = ["wrong_password", "player_is_staff"]
+
+ItemSlug = Annotated[str, msgspec.Meta(max_length=LONGEST_ITEM_SLUG)]
+
+
+class Wearing(msgspec.Struct, frozen=True):
+    """The slug of the item in each slot, or null."""
+
+    avatar: str | None
+    card_back: str | None
+    table: str | None
+
+
+class WearingChange(Input, frozen=True):
+    """The slug of an item that you own, or empty to wear none. Other slots stay as they are."""
+
+    avatar: ItemSlug | None = None
+    card_back: ItemSlug | None = None
+    table: ItemSlug | None = None
 
 
 class Me(msgspec.Struct):
@@ -29,6 +48,8 @@ class Me(msgspec.Struct):
     guest: bool
     created_at: datetime
     scope: str
+    avatar: str | None
+    wearing: Wearing
     country: str | None = None
     next_rename_at: datetime | None = None
     email: str | None = None
@@ -38,7 +59,16 @@ class Me(msgspec.Struct):
     @classmethod
     def of(cls, player: Player, caller: Caller) -> Self:
         scopes = caller.access.scopes
-        me = cls(player.id, player.name, player.is_guest, player.created_at, as_text(scopes))
+        shown = PlayerRef.of(player)
+        me = cls(
+            id=player.id,
+            name=player.name,
+            guest=player.is_guest,
+            created_at=player.created_at,
+            scope=as_text(scopes),
+            avatar=shown.avatar,
+            wearing=Wearing(shown.avatar, shown.card_back, shown.table),
+        )
         me.country, me.next_rename_at = player.country or None, profiles.next_rename_at(player)
         if Scope.ACCOUNT in scopes:
             me.email = player.email or None
@@ -52,6 +82,7 @@ class ProfileChange(Input, frozen=True):
 
     name: Annotated[str, msgspec.Meta(max_length=200)] | None = None
     country: Annotated[str, msgspec.Meta(max_length=2)] | None = None
+    wearing: WearingChange | None = None
 
 
 class Country(msgspec.Struct, frozen=True):
@@ -78,7 +109,7 @@ class MeView(ApiView):
         "change_profile",
         answers={200: Me},
         refusals={
-            403: ["insufficient_scope", "registration_required"],
+            403: ["insufficient_scope", "registration_required", "not_owned"],
             409: ["name_taken", "renamed_recently"],
         },
     )
@@ -94,6 +125,9 @@ class MeView(ApiView):
             if body.name is not None:
                 check_scope(caller.access.scopes, Scope.ACCOUNT)
                 profiles.choose_name(caller.pk, body.name)
+            if body.wearing is not None:
+                slots = msgspec.structs.asdict(body.wearing).items()
+                players.wear(caller.pk, {slot: slug for slot, slug in slots if slug is not None})
         return reply(Me.of(player_of(request), caller))
 
     @needs_scope(Scope.ACCOUNT)

@@ -42,6 +42,7 @@ def buy(player_id: UUID, slug: str, *, price: int) -> bool:
         key=f"item:{new_id()}",  # An item that was refunded may be bought again.
         cause=item,
         reason=item.name,
+        perk=present.perk,
     )
     owning.give([(player_id, item)], source=Ownership.Source.PURCHASE, cause=payment or item)
     return True

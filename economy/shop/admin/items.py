@@ -49,7 +49,7 @@ class ItemForm(forms.ModelForm[Item]):
     picture = forms.FileField(
         widget=UnfoldAdminFileFieldWidget({"accept": "image/png,image/jpeg,image/webp"}),
         help_text="A PNG, JPEG or WebP of up to 2 MiB. It is cropped and scaled to: "
-        + ", ".join(f"{Slot(s).label.lower()} {w}×{h}" for s, (w, h) in uploads.SIZES.items())
+        + ", ".join(f"{Slot(s).label.lower()} {w} by {h}" for s, (w, h) in uploads.SIZES.items())
         + ". A light table is dimmed.",
     )
     sale_starts_at = SaleMoment("On sale from", "In UTC. Leave it empty to start now.")

@@ -22,14 +22,15 @@ LISTS = {
     "accounts.player": {S, M, E},
     "play.game": {S, M, D},
     "economy.wallet economy.posting economy.transfer economy.adjustment economy.bulkgrant": {S, E},
-    "purchases.purchase purchases.pack": {S, E},
+    "purchases.purchase purchases.pack shop.item": {S, E},
     "promotions.promotion": {S, E},
     "accounts.barredname": {M},
     "sanctions.sanction": {S, M},
     "clients.clientapp": {S},
     "fairplay.report fairplay.flag": {M},
 }
-EDITS = {"ladders.ladder purchases.pack": {E}}
+EDITS = {"ladders.ladder purchases.pack shop.item": {E}}
+ADDS = {"shop.item": {E}}
 PAGES = {
     """index search own_access password_change make_staff_token revoke_staff_token
     tournaments_tournament_desk export_tournament_standings export_pairings
@@ -42,6 +43,8 @@ PAGES = {
     export_flows export_entries export_holders""": {E},
     "promotion_calendar": {S, E},
     "schedule_promotion stop_promotion": {E},
+    "grant_item take_item_back": {S, E},
+    "change_item_price": {E},
     "add_note sign_player_out": {S, M},
     "bar_name unbar_name": {M},
     """sanction_player lift_sanction force_rename close_report close_flag void_game
@@ -55,6 +58,7 @@ PAGES = {
 ENDPOINTS = {
     r"get:adjustments get:economy/policy get:players/.*/wallet/entries": {S, E},
     r"post:players/.*/adjustments post:entries/.*/reversal post:tournaments/.*/house-money": {S, E},
+    r"post:players/.*/items": {S, E},
     r"post:adjustments/.*/withdraw": {S, E},
     r"post:adjustments/.* patch:economy/policy": {E},
     r"get:promotions": {S, E},
@@ -68,6 +72,7 @@ SAMPLES = {
     "reason": "Because",
     "notice": "Back soon",
     "amount": 5,
+    "item": "jester",
     "seconds": 60,
     "scope": "ranked",
     "name": "Saturday",
@@ -124,7 +129,7 @@ def test_lists(admin_as, role):
         model_admin = admin.site.get_model_admin(model)
         assert not model_admin.has_delete_permission(request)
         if role != Role.ADMINISTRATOR:
-            assert not model_admin.has_add_permission(request)
+            assert model_admin.has_add_permission(request) == bool(allowed(ADDS, role, [name]))
             assert model_admin.has_change_permission(request) == bool(allowed(EDITS, role, [name]))
 
 
