@@ -63,6 +63,7 @@ _DETAILED: dict[str, tuple[Iterable[str], list[Any]]] = {
     "AlreadyClaimed": (["already_claimed"], [("next_at", datetime)]),
     "AlreadyPlaying": (["already_playing"], [_sometimes("tournament", UUID)]),
     "AlreadyStarted": (["already_started"], [_sometimes("field", str)]),
+    "NoPlace": (["entry_closed", "tournament_full"], [_sometimes("next_tournament", UUID)]),
     "TooFewRatedGames": (["too_few_rated_games"], [("needed", int), ("played", int)]),
     "WrongStatus": (["wrong_status"], [_sometimes("tournament_status", Tournament.Status)]),
 }

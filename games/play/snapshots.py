@@ -20,6 +20,8 @@ Status = Literal["waiting", "active", "finished", "aborted"]
 Departure = Literal["resigned", "timed_out", "no_show", "removed"]
 
 PUBLIC_MODES: tuple[rules.Mode, ...] = ("ranked", "tournament")
+# A game that is given up within this many turns each was never really played.
+EARLY_TURNS = 4
 
 
 class Occupant(Struct, frozen=True, gc=False, array_like=True):
@@ -56,6 +58,11 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True, kw_only=True)
     @property
     def is_live(self) -> bool:
         return self.status in ("waiting", "active")
+
+    @property
+    def is_young(self) -> bool:
+        state = self.state
+        return state is None or (state.round == 1 and state.turn <= EARLY_TURNS * len(self.seats))
 
     @property
     def shown_deadline(self) -> datetime | None:

@@ -20,6 +20,7 @@ from games.tournaments.shapes import PairingView
 from games.tournaments.wording import TIEBREAK_NAMES, terms_in_words
 
 PLAYERS_A_PAGE = 100
+ARENA_TABLES_SHOWN = 24
 
 
 @dataclass(frozen=True)
@@ -110,12 +111,7 @@ class Board:
 
     @cached_property
     def matches(self) -> list[ShownMatch]:
-        """The chosen round's. The latest round comes with any earlier match that plays again."""
-        wanted = Q(round=self.round)
-        if self.round == self.tournament.round:
-            wanted |= Q(places__isnull=True)
-        found = selectors.matches_of(self.tournament).filter(wanted).order_by("round", "number")
-        rows: list[Pairing] = list(found)
+        rows = self._of_the_round() if self.tournament.has_rounds else self._of_the_arena()
         views = selectors.pairing_views(self.tournament, rows)
         latest = [view.games[-1] for view in views if view.games and not view.places]
         live = {game.id: game for game in store.load_games(latest) if game and game.is_live}
@@ -150,6 +146,24 @@ class Board:
     @property
     def terms(self) -> dict[str, str]:
         return terms_in_words(self.tournament) | {"Director": self.tournament.director.name}
+
+    def _of_the_round(self) -> list[Pairing]:
+        """The chosen one. The latest round comes with any earlier match that plays again."""
+        wanted = Q(round=self.round)
+        if self.round == self.tournament.round:
+            wanted |= Q(places__isnull=True)
+        return list(
+            selectors.matches_of(self.tournament).filter(wanted).order_by("round", "number")
+        )
+
+    def _of_the_arena(self) -> list[Pairing]:
+        """The newest tables, or for players who are sought, more of theirs."""
+        newest = selectors.matches_of(self.tournament).order_by("-round", "-number")
+        if not self.sought:
+            return list(newest[:ARENA_TABLES_SHOWN])
+        sought = [line.entry_id for line in self.standings]
+        theirs = newest.filter(Q(players__0__in=sought) | Q(players__1__in=sought))
+        return list(theirs[:PLAYERS_A_PAGE])
 
     def _page(self, rows: QuerySet[Any], player: str) -> Page[Any]:
         if self.sought:

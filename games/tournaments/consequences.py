@@ -61,6 +61,7 @@ class Consequences(msgspec.Struct, frozen=True):
 @dataclass(frozen=True)
 class Snapshot:
     status: Tournament.Status
+    has_rounds: bool
     are_prizes_paid: bool
     roster: Roster
     entries: dict[int, str]
@@ -76,6 +77,7 @@ class Snapshot:
         games = MatchGame.objects.filter(pairing__in=matches).exclude(state=MatchGame.State.VOID)
         return cls(
             status=Tournament.Status(tournament.status),
+            has_rounds=tournament.has_rounds,
             are_prizes_paid=tournament.prizes_paid_at is not None,
             roster=selectors.roster_of(tournament.entries.all()),
             entries=dict(tournament.entries.values_list("pk", "status")),
@@ -130,7 +132,8 @@ class Snapshot:
         for pk in sorted(after.undecided.intersection(self.matches) - self.undecided):
             said.append("Round {}, table {} plays again.".format(*after.matches[pk]))
         if count := len(found.void_tables):
-            said.append(f"{count} later table{pluralize(count, ' is,s are')} void.")
+            later = "later " if self.has_rounds else ""
+            said.append(f"{count} {later}table{pluralize(count, ' is,s are')} void.")
         if count := len(after.undecided.difference(self.matches)):
             said.append(f"{count} new table{pluralize(count, ' is,s are')} paired.")
         if count := len(found.void_games):

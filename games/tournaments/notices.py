@@ -34,7 +34,10 @@ PUSH_LASTS = timedelta(days=1)
 
 
 class PairingEvent(BaseNotice, frozen=True, tag="pairing"):
-    """You have a tournament game: join it before `deadline`. For a bye, both are null."""
+    """You have a tournament game: join it before `deadline`. For a bye, both are null.
+
+    In an `arena`, the round is always 1.
+    """
 
     tournament: TournamentRef
     round: int
@@ -42,6 +45,7 @@ class PairingEvent(BaseNotice, frozen=True, tag="pairing"):
     players: list[PlayerRef]
     game: UUID | None
     deadline: datetime | None
+    arena: bool = False
 
     def alert(self) -> Alert | None:
         if self.game is None or self.deadline is None:
@@ -50,7 +54,9 @@ class PairingEvent(BaseNotice, frozen=True, tag="pairing"):
             type="pairing",
             game=self.game,
             deadline=self.deadline,
-            title=say("Round {round} is starting", round=self.round),
+            title=say("Your next game is ready")
+            if self.arena
+            else say("Round {round} is starting", round=self.round),
             body=say(
                 "{tournament}: take your seat at table {table}.",
                 tournament=self.tournament.name,

@@ -50,6 +50,14 @@ def tournament_of(game_id: UUID) -> Tournament | None:
     return Tournament.objects.filter(pairings__games__game=game_id).first()
 
 
+def open_in_series(tournament: Tournament) -> UUID | None:
+    """The sit-and-go that now takes entries in this one's stead, which may be itself."""
+    if tournament.series is None:
+        return None
+    waiting = Tournament.objects.filter(series=tournament.series, status=Tournament.Status.OPEN)
+    return waiting.values_list("pk", flat=True).first()
+
+
 def plays_in(tournament: Tournament, player_id: UUID) -> bool:
     """Whether they have a place, are waiting for one, or were ever in the field."""
     entry = tournament.entries.filter(player=player_id).first()
@@ -69,7 +77,8 @@ def entries_of(player_id: UUID) -> QuerySet[Entry]:
 def current_entries(player_id: UUID) -> list[Entry]:
     """In tournaments that are yet to start or to end."""
     live = [Tournament.Status.OPEN, Tournament.Status.RUNNING, Tournament.Status.PAUSED]
-    return [e for e in entries_of(player_id).filter(tournament__status__in=live) if e.is_in]
+    entries = entries_of(player_id).filter(tournament__status__in=live)
+    return [entry for entry in entries if entry.is_in or entry.is_paused]
 
 
 def count_entrants(tournament: Tournament) -> int:
@@ -77,6 +86,8 @@ def count_entrants(tournament: Tournament) -> int:
 
 
 def count_places_taken(tournament: Tournament) -> int:
+    if not tournament.has_rounds:
+        return count_entrants(tournament)
     counts = Counter[str](dict(_entrants_by_status(tournament.pk)))
     return counts[Entry.Status.ENTERED] + counts[Entry.Status.PLAYING]
 

@@ -8,6 +8,8 @@ from uuid import UUID
 import msgspec
 
 from accounts.shapes import PlayerRef
+from common.refusals import Refusal
+from common.wording import worded
 from games.rules import RulesetName
 from games.tournaments.models import Entry, MatchGame, Pairing, Standing, Tournament
 from games.tournaments.pairing import BracketMatch, Format, Side, Tiebreak
@@ -30,6 +32,7 @@ class TournamentView(msgspec.Struct, frozen=True):
 
     `rounds` is the number of Swiss rounds, and `last_round` also counts a top cut. `page` is the
     path of its public page. `next_in_series_at` is the start of the event that it will open.
+    `pool` is what the prizes share, after the house's cut. `ends_at` is for a running arena.
     """
 
     id: UUID
@@ -43,6 +46,7 @@ class TournamentView(msgspec.Struct, frozen=True):
     format: Format
     seats: int
     rounds: int | None
+    minutes: int | None
     top_cut: int | None
     best_of: int
     tiebreaks: tuple[Tiebreak, ...]
@@ -50,6 +54,8 @@ class TournamentView(msgspec.Struct, frozen=True):
     ladder: str
     starts_at: datetime | None
     time_zone: str
+    starts_when_full: bool
+    reopens: bool
     repeat_days: int | None
     check_in_minutes: int | None
     capacity: int | None
@@ -59,6 +65,7 @@ class TournamentView(msgspec.Struct, frozen=True):
     max_rating: int | None
     min_rated_games: int
     entry_fee: int
+    house_cut: int
     prize_shares: list[int]
     prizes_need_sign_off: bool
     turn_seconds: int
@@ -76,6 +83,7 @@ class TournamentView(msgspec.Struct, frozen=True):
     next_round_at: datetime | None
     next_in_series_at: datetime | None
     started_at: datetime | None
+    ends_at: datetime | None
     ended_at: datetime | None
     prizes_paid_at: datetime | None
 
@@ -86,6 +94,10 @@ class TournamentView(msgspec.Struct, frozen=True):
             "director": PlayerRef.of(tournament.director),
             "page": tournament.get_absolute_url(),
             "rounds": plan.rounds,
+            "minutes": tournament.length_in_minutes,
+            "capacity": tournament.stated_places,
+            "waiting_list": tournament.keeps_waiting_list,
+            "ends_at": tournament.shown_ends_at,
             "tiebreaks": plan.tiebreak_order,
             "ladder": tournament.ladder_slug,
             "min_rated_games": tournament.rated_games_needed,
@@ -96,8 +108,41 @@ class TournamentView(msgspec.Struct, frozen=True):
         return cls(**derived, **{name: getattr(tournament, name) for name in stored})
 
 
+class ArenaScore(msgspec.Struct, frozen=True):
+    """`streak` counts wins in a row. From 2, the next game scores double."""
+
+    points: int
+    games: int
+    streak: int
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        sheet = entry.sheet
+        return cls(sheet.points, sheet.games, sheet.streak)
+
+
+class Eligibility(msgspec.Struct, frozen=True):
+    """Unless you `may_enter`, the rest is from the refusal that entering would get."""
+
+    may_enter: bool
+    code: str | None = None
+    detail: str | None = None
+    key: str | None = None
+    values: dict[str, str] = {}
+
+    @classmethod
+    def of(cls, refusal: Refusal | None) -> Self:
+        if refusal is None:
+            return cls(may_enter=True)
+        said = worded(refusal.detail)
+        return cls(False, refusal.code, str(said), said.key, said.values)
+
+
 class EntryView(msgspec.Struct, frozen=True):
-    """`finished` is for a player who is knocked out, or has played all of their games."""
+    """`finished` is for a player who is knocked out, or has played all of their games.
+
+    In an arena, one who is `withdrawn` or a `no_show` is only paused. `score` is null elsewhere.
+    """
 
     tournament: TournamentRef
     player: PlayerRef
@@ -107,6 +152,7 @@ class EntryView(msgspec.Struct, frozen=True):
     fee_paid: int
     prize: int
     entered_at: datetime
+    score: ArenaScore | None
 
     @classmethod
     def of(cls, entry: Entry) -> Self:
@@ -119,6 +165,7 @@ class EntryView(msgspec.Struct, frozen=True):
             fee_paid=entry.fee if entry.fee_transfer_id else 0,
             prize=entry.prize,
             entered_at=entry.entered_at,
+            score=None if entry.tournament.has_rounds else ArenaScore.of(entry),
         )
 
 
@@ -155,11 +202,12 @@ class PairingView(msgspec.Struct, frozen=True):
         )
 
 
-class TournamentGame(msgspec.Struct, frozen=True):
+class TournamentGame(msgspec.Struct, frozen=True, omit_defaults=True):
     """A game's place in its tournament. `status` is the tournament's, and `ends_at` the table's.
 
     `counts` is false once the tournament is cancelled, or staff have set the game aside or
-    overridden its table. Its `result` then decides nothing.
+    overridden its table. Its `result` then decides nothing. Nor does an `arena` count a game that
+    had barely begun when its time ran out.
     """
 
     tournament: TournamentRef
@@ -168,6 +216,7 @@ class TournamentGame(msgspec.Struct, frozen=True):
     table: int
     ends_at: datetime | None
     counts: bool
+    arena: bool = False
 
     @classmethod
     def of(cls, game: MatchGame) -> Self:
@@ -182,6 +231,7 @@ class TournamentGame(msgspec.Struct, frozen=True):
             table=row.number,
             ends_at=row.ends_at if is_timed else None,
             counts=not is_set_aside and status != Tournament.Status.CANCELLED,
+            arena=not tournament.has_rounds,
         )
 
 
@@ -194,7 +244,10 @@ class TiebreakView(msgspec.Struct, frozen=True):
 
 
 class TournamentStanding(msgspec.Struct, frozen=True):
-    """`prize` is 0 until the event is finished. It is paid once `prizes_paid_at` is set."""
+    """`prize` is 0 until the event is finished. It is paid once `prizes_paid_at` is set.
+
+    `streak` counts wins in a row in an arena, and is 0 elsewhere.
+    """
 
     rank: int
     player: PlayerRef
@@ -203,6 +256,7 @@ class TournamentStanding(msgspec.Struct, frozen=True):
     prize: int
     status: Entry.Status
     seed: int | None
+    streak: int
 
     @classmethod
     def of(cls, line: Standing) -> Self:
@@ -214,6 +268,7 @@ class TournamentStanding(msgspec.Struct, frozen=True):
             prize=line.prize,
             status=Entry.Status(line.entry.status),
             seed=line.entry.seed,
+            streak=line.entry.sheet.streak,
         )
 
 

@@ -22,6 +22,8 @@ def time_in_words(at: datetime, tournament: Tournament) -> str:
 
 
 def start_in_words(tournament: Tournament) -> str:
+    if tournament.starts_when_full:
+        return "when it is full"
     start = tournament.starts_at
     return time_in_words(start, tournament) if start else "when the director says"
 
@@ -33,6 +35,8 @@ def terms_in_words(t: Tournament) -> dict[str, str]:
         "Format": [
             t.get_format_display(),
             plan.rounds and f"{plan.rounds} round{pluralize(plan.rounds)}",
+            t.length_in_minutes and f"{t.length_in_minutes} min",
+            t.starts_when_full and "sit-and-go",
             t.top_cut and f"then the top {t.top_cut} play a knockout",
             f"tables of {t.seats}" if t.seats > 2 else "heads-up",
             t.best_of > 1 and f"best of {t.best_of}",
@@ -41,7 +45,8 @@ def terms_in_words(t: Tournament) -> dict[str, str]:
         "Tie-breaks": [TIEBREAK_NAMES[name] for name in plan.tiebreak_order] or ["None"],
         "Entry": [
             f"{t.entry_fee:,} calicoin{pluralize(t.entry_fee)}" if t.entry_fee else "Free",
-            t.capacity and f"{t.capacity:,} places",
+            t.house_cut and f"the house keeps {t.house_cut}% of the fees",
+            t.stated_places and f"{t.stated_places:,} places",
             t.rated_games_needed
             and f"{t.rated_games_needed} rated game{pluralize(t.rated_games_needed)} needed",
             t.min_rating is not None and f"{t.ladder_slug} rating from {t.min_rating}",
@@ -55,8 +60,8 @@ def terms_in_words(t: Tournament) -> dict[str, str]:
         "Clocks": [
             f"{t.turn_seconds} s a turn",
             f"{t.join_seconds} s to join",
-            f"{t.round_minutes} min a round",
-            f"{t.break_seconds} s between rounds",
+            f"{t.round_minutes} min a {'round' if t.has_rounds else 'game'}",
+            t.has_rounds and f"{t.break_seconds} s between rounds",
         ],
     }
     return {label: ", ".join(map(str, filter(None, parts))) for label, parts in terms.items()}
@@ -65,7 +70,7 @@ def terms_in_words(t: Tournament) -> dict[str, str]:
 def changes_in_words(before: Tournament, after: Tournament) -> list[str]:
     """A sentence for each change that matters to an entrant."""
     was, now = terms_in_words(before), terms_in_words(after)
-    if before.starts_at != after.starts_at:
+    if (before.starts_at, before.starts_when_full) != (after.starts_at, after.starts_when_full):
         was["Start"], now = start_in_words(before), {"Start": start_in_words(after), **now}
     return [f"{label}: {to} (was {was[label]})." for label, to in now.items() if to != was[label]]
 

@@ -117,7 +117,8 @@ class World:
     def tournament_id(self):
         soon = (clock.now() + timedelta(minutes=30)).isoformat()
         check_in = {"starts_at": soon, "check_in_minutes": 60} if "check" in self.operation else {}
-        event = self.staff.post("/tournaments", TERMS | check_in, expect=201)["id"]
+        terms = TERMS | check_in | {"starts_when_full": self.operation == "stop_sit_and_gos"}
+        event = self.staff.post("/tournaments", terms, expect=201)["id"]
         for player in (self.you, self.other):
             player.post(f"/tournaments/{event}/entry", expect=201)
         if self.operation not in BEFORE_THE_START:

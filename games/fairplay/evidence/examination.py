@@ -9,6 +9,7 @@ from games.fairplay.evidence import (
     history,
     live_hands,
     new_money,
+    passed_coins,
     shared_tables,
     stalling,
 )
@@ -75,6 +76,7 @@ def examine_prizes() -> None:
         if not check.tournament.is_under_way:
             with logged_and_skipped("The examination", check.pk):
                 if check.tournament.status == Tournament.Status.FINISHED:
-                    for suspicion in new_money.suspicions(check.tournament):
-                        flags.raise_flag(suspicion)
+                    for detector in (new_money, passed_coins):
+                        for suspicion in detector.suspicions(check.tournament):
+                            flags.raise_flag(suspicion)
                 check.delete()

@@ -19,8 +19,6 @@ WINDOW = timedelta(days=14)
 MOST_GAMES = 200
 # Counting further could only make a meeting less likely.
 LARGEST_CROWD = 5000
-# A game that is given up within this many turns each was never really played.
-EARLY_TURNS = 4
 
 
 class Sitting(NamedTuple):
@@ -52,8 +50,7 @@ def _appearances(game: GameSnapshot) -> list[Appearance]:
         return []
     if sum(occupant.player is not None for occupant in game.seats) < 2:
         return []  # Nobody colludes with a CPU, and beating one must not hide a pattern.
-    is_early = state.round == 1 and state.turn <= EARLY_TURNS * len(game.seats)
-    leaving = Appearance.Exit.LEFT_EARLY if is_early else Appearance.Exit.LEFT
+    leaving = Appearance.Exit.LEFT_EARLY if game.is_young else Appearance.Exit.LEFT
     return [
         Appearance(
             game_id=game.id,

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest
 
 from common.admin import Facts, ReasonForm, page, url_of
+from games.tournaments import selectors
 from games.tournaments.admin.base import (
     NOT_OVER,
     UNDER_WAY,
@@ -37,7 +38,7 @@ class Start(TournamentAction):
     statuses = (Status.OPEN,)
     form_class = forms.Form
     explanation = (
-        "Round one opens at once. Anyone who has missed the check-in, is now outside the rating "
+        "Play begins at once. Anyone who has missed the check-in, is now outside the rating "
         "limits, or is still playing in another tournament, is refunded and left out."
     )
 
@@ -77,7 +78,7 @@ class Hold(OneClick):
 
     @classmethod
     def is_offered(cls, request: HttpRequest, subject: Any) -> bool:
-        return not subject.is_held and super().is_offered(request, subject)
+        return subject.has_rounds and not subject.is_held and super().is_offered(request, subject)
 
     def perform(self, data: Data) -> str:
         directing.hold(self.staff, self.tournament.id, data["reason"])
@@ -115,7 +116,7 @@ class AddTime(TournamentAction):
     title = "Add time"
     statuses = UNDER_WAY
     form_class = TimeForm
-    explanation = "Lengthens the round at every table or, between rounds, the break."
+    explanation = "Lengthens the round at every table, the break between rounds, or an arena."
 
     @property
     def table(self) -> tuple[int, int] | None:
@@ -177,7 +178,7 @@ class AddHouseMoney(TournamentAction):
 
     @classmethod
     def is_offered(cls, request: HttpRequest, subject: Any) -> bool:
-        return subject.status in NOT_OVER
+        return subject.status in NOT_OVER and not subject.reopens
 
     def perform(self, data: Data) -> str:
         funded = directing.add_house_money(self.staff, self.tournament.id, **data)
@@ -203,6 +204,27 @@ class HandOver(TournamentAction):
 
     def next_url(self) -> str:
         return url_of(Tournament)
+
+
+@page
+class Stop(TournamentAction):
+    name = "stop_sit_and_gos"
+    title = "Stop these sit-and-gos"
+    tone = "danger"
+    form_class = NoteForm
+    explanation = (
+        "The one that is open is cancelled and refunded, and its players see your reason. Those "
+        "that have started play on, and no more open."
+    )
+
+    @classmethod
+    def is_offered(cls, request: HttpRequest, subject: Any) -> bool:
+        is_reopening = subject.reopens and selectors.open_in_series(subject) is not None
+        return is_reopening and super().is_offered(request, subject)
+
+    def perform(self, data: Data) -> str:
+        directing.stop(self.staff, self.tournament.id, data["reason"])
+        return "Stopped. No more will open."
 
 
 @page

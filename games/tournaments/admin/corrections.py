@@ -130,6 +130,13 @@ class Replay(TableCorrection):
     done = "The replay is ordered."
     explanation = "New cards are dealt as soon as its players are free, with a whole round's time."
 
+    def get_subject(self, pk: str) -> Any:
+        row = super().get_subject(pk)
+        if not row.tournament.has_rounds:
+            self.title, self.done = "Set aside", "The table is set aside."
+            self.explanation = "Its game no longer counts, and the points are worked out afresh."
+        return row
+
     def correct(self, ruling: Ruling, data: Data) -> Consequences:
         return corrections.replay(ruling, self.tournament.id, self.table, game_id=data.get("game"))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -13,6 +13,7 @@ from games.ladders.models import Ladder
 from games.tournaments.admin.base import NOT_OVER, Data, Status, TournamentAction, desk_url
 from games.tournaments.models import Terms, Tournament
 from games.tournaments.models.terms import time_zones
+from games.tournaments.pairing import Format
 from games.tournaments.services import access, setup
 from games.tournaments.wording import TIEBREAK_NAMES, start_in_words, time_in_words
 
@@ -20,9 +21,10 @@ from games.tournaments.wording import TIEBREAK_NAMES, start_in_words, time_in_wo
 SECTIONS = {
     "The tournament": [
         *["name", "starts_at", "time_zone", "move_series"],
-        *["ruleset", "format", "seats", "capacity", "description"],
+        *["ruleset", "format", "minutes", "seats", "capacity"],
+        *["starts_when_full", "reopens", "description"],
     ],
-    "Money": ["entry_fee", "prize_shares", "prizes_need_sign_off"],
+    "Money": ["entry_fee", "house_cut", "prize_shares", "prizes_need_sign_off"],
     "Rounds and seeding": ["rounds", "top_cut", "best_of", "seeding", "ladder", "tiebreaks"],
     "Who may enter": [
         *["min_rating", "max_rating", "min_rated_games"],
@@ -126,7 +128,7 @@ class TermsForm(forms.Form):
         """Each with whether to show it open."""
         for index, (title, names) in enumerate(SECTIONS.items()):
             if fields := [self[name] for name in names if name in self.fields]:
-                is_short = len(self.fields) < len(Terms.names())
+                is_short = len(self.fields) <= len(setup.CHANGEABLE_ONCE_STARTED)
                 yield (
                     title,
                     is_short or index < OPEN_SECTIONS or any(f.errors for f in fields),
@@ -159,10 +161,42 @@ class NewTournament(TermsAction):
     tone = "primary"
     permission = access.MAY_CREATE
     listed_with = Tournament
+    fixed: ClassVar[Data] = {}
+    unasked: ClassVar[tuple[str, ...]] = ()
+
+    def term_names(self) -> list[str]:
+        return [name for name in Terms.names() if name not in (*self.fixed, *self.unasked)]
 
     def perform(self, data: Data) -> str:
-        self.made = setup.create(self.staff, data)
+        self.made = setup.create(self.staff, {**data, **self.fixed})
         return f"{self.made} is open for entry."
+
+
+@page
+class NewArena(NewTournament):
+    name = "new_arena"
+    title = "New arena"
+    tone = "plain"
+    fixed = {"format": Format.ARENA}
+    unasked = (
+        *("seats", "starts_when_full", "reopens", "rounds", "top_cut", "best_of", "seeding"),
+        *("tiebreaks", "late_entry", "break_seconds"),
+    )
+
+    def initial(self) -> Data:
+        return {**super().initial(), **setup.usual_terms(Format.ARENA)}
+
+
+@page
+class NewSitAndGo(NewTournament):
+    name = "new_sit_and_go"
+    title = "New sit-and-go"
+    tone = "plain"
+    fixed = {"starts_when_full": True}
+    unasked = ("starts_at", "time_zone", "repeat_days", "check_in_minutes", "waiting_list")
+
+    def initial(self) -> Data:
+        return super().initial() | {"format": Format.SINGLE_ELIMINATION, "reopens": True}
 
 
 @page

@@ -30,7 +30,7 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     menu = Menu("Tournaments", "trophy", order=10)
     list_display = ["name", "state", "format", "ruleset", "entrants", "pool", "start", "director"]
-    list_filter = ["status"]
+    list_filter = ["status", "format", "starts_when_full"]
     search_fields = ["pk"]
     search_help_text = "An id, or part of a name"
 
@@ -63,7 +63,9 @@ class TournamentAdmin(ReadOnlyAdmin):
 
     def start(self, tournament: Tournament) -> object:
         start = tournament.started_at or tournament.starts_at
-        return start and time_in_words(start, tournament)
+        if start is None:
+            return "When full" if tournament.starts_when_full else None
+        return time_in_words(start, tournament)
 
 
 @section(Player, permission=access.MAY_VIEW_ALL, order=35)

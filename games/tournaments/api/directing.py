@@ -57,6 +57,14 @@ class CancelView(ApiView):
         return reply(TournamentView.of(tournament))
 
 
+class StopView(ApiView):
+    @control("stop_sit_and_gos", TournamentView, "not_sit_and_go")
+    def post(self, request: Request, tournament_id: UUID, body: DirectorNote) -> HttpResponse:
+        """Given any sit-and-go of a run, cancels the one that is open. The others play on."""
+        tournament = directing.stop(director_of(request), tournament_id, body.reason)
+        return reply(TournamentView.of(tournament))
+
+
 class PauseView(ApiView):
     @control("pause_tournament", TournamentView)
     def post(self, request: Request, tournament_id: UUID, body: DirectorNote) -> HttpResponse:

@@ -28,7 +28,7 @@ from games.tournaments.api.inputs import NewEntrants
 from games.tournaments.models import Entry
 from games.tournaments.services import entries, invitations
 from games.tournaments.services.invitations import EntrantImport
-from games.tournaments.shapes import EntryView
+from games.tournaments.shapes import Eligibility, EntryView
 
 
 class EntriesQuery(PageQuery, frozen=True):
@@ -99,7 +99,8 @@ class OwnEntryView(UrgentApiView):
         """Enters you and takes the fee, which needs the `spend` scope. A repeat answers 200.
 
         If the event is full it answers 202: you are on its waiting list, and pay only if you get
-        a place. In a Swiss under way, this enters you late or brings you back.
+        a place. In a Swiss or an arena under way, this enters you late or brings you back. If
+        you just missed a sit-and-go, the refusal has the `next_tournament`.
         """
         player, may_spend = player_of(request), _may_spend(request)
         return _entered(*entries.enter(player, tournament_id, may_spend=may_spend))
@@ -107,9 +108,19 @@ class OwnEntryView(UrgentApiView):
     @grouped_by("tournament_id", _withdraw_all)
     @operation("withdraw_from_tournament", answers={204: None})
     def delete(self, request: Request, tournament_id: UUID) -> HttpResponse:
-        """Before the start your fee is refunded. After it, you give up any game in progress."""
+        """Before the start your fee is refunded. After it, you give up any game in progress.
+
+        In an arena it is a pause: you keep your points, and a game that you have joined goes on.
+        """
         entries.withdraw(caller_of(request).pk, tournament_id)
         return no_content()
+
+
+class EligibilityView(ApiView):
+    @operation("get_eligibility", answers={200: Eligibility})
+    def get(self, request: Request, tournament_id: UUID) -> HttpResponse:
+        """Whether you would be let in now, given a free place and the fee. It changes nothing."""
+        return reply(Eligibility.of(entries.why_not_admitted(player_of(request), tournament_id)))
 
 
 class CheckInView(ApiView):

@@ -46,6 +46,7 @@ class TournamentChanges(Input, frozen=True, kw_only=True):
     format: Format | UnsetType = UNSET
     seats: Annotated[int, term("seats")] | UnsetType = UNSET
     rounds: Annotated[int, term("rounds")] | UnsetType | None = UNSET
+    minutes: Annotated[int, term("minutes")] | UnsetType | None = UNSET
     top_cut: Annotated[int, term("top_cut")] | UnsetType | None = UNSET
     best_of: Annotated[int, term("best_of")] | UnsetType = UNSET
     tiebreaks: Annotated[list[Tiebreak], term("tiebreaks", max_length=4)] | UnsetType | None = UNSET
@@ -53,6 +54,8 @@ class TournamentChanges(Input, frozen=True, kw_only=True):
     ladder: Annotated[str, term("ladder")] | UnsetType = UNSET
     starts_at: Annotated[datetime, term("starts_at", tz=True)] | UnsetType | None = UNSET
     time_zone: Annotated[str, term("time_zone")] | UnsetType = UNSET
+    starts_when_full: Annotated[bool, term("starts_when_full")] | UnsetType = UNSET
+    reopens: Annotated[bool, term("reopens")] | UnsetType = UNSET
     repeat_days: Annotated[int, term("repeat_days")] | UnsetType | None = UNSET
     check_in_minutes: Annotated[int, term("check_in_minutes")] | UnsetType | None = UNSET
     capacity: Annotated[int, term("capacity")] | UnsetType | None = UNSET
@@ -62,6 +65,7 @@ class TournamentChanges(Input, frozen=True, kw_only=True):
     max_rating: Annotated[int, term("max_rating")] | UnsetType | None = UNSET
     min_rated_games: Annotated[int, term("min_rated_games")] | UnsetType | None = UNSET
     entry_fee: Annotated[int, term("entry_fee")] | UnsetType = UNSET
+    house_cut: Annotated[int, term("house_cut")] | UnsetType = UNSET
     prize_shares: (
         Annotated[list[Share], term("prize_shares", min_length=1, max_length=MOST_PRIZES)]
         | UnsetType
@@ -110,7 +114,7 @@ class AddedTime(DirectorNote, frozen=True, kw_only=True):
 
     seconds: Annotated[int, Meta(ge=1, le=MOST_SECONDS_ADDED)]
     round: Number | None = None
-    table: Number | None = None
+    table: Annotated[int, Meta(ge=1, le=10_000_000)] | None = None
     to_turn: bool = False
 
 

@@ -17,6 +17,7 @@ from games.tournaments import exports, selectors
 from games.tournaments.api.directing import DIRECTORS_ONLY, director_of
 from games.tournaments.api.inputs import NewTournament, Number, TournamentChanges, TournamentEdit
 from games.tournaments.models import MatchGame, Tournament
+from games.tournaments.pairing import Format
 from games.tournaments.services import access, setup
 from games.tournaments.shapes import (
     BracketBox,
@@ -29,14 +30,23 @@ from games.tournaments.shapes import (
 
 class TournamentsQuery(PageQuery, frozen=True):
     status: Annotated[str, Meta(description="Any of the statuses, separated by commas.")] = ""
+    format: Annotated[
+        str, Meta(description="Any of the formats, separated by commas. By default, all but arena.")
+    ] = ""
+    starts_when_full: Annotated[bool, Meta(description="Only sit-and-gos, or none.")] | None = None
 
 
 class PairingsQuery(PageQuery, frozen=True):
     round: Number | None = None
+    live: Annotated[bool, Meta(description="Only the tables that have no result yet.")] = False
 
 
 class Bracket(msgspec.Struct):
     tables: list[BracketBox]
+
+
+def _names_in(text: str) -> set[str]:
+    return {name.strip() for name in text.split(",")} - {""}
 
 
 class TournamentsView(ApiView):
@@ -44,12 +54,20 @@ class TournamentsView(ApiView):
     def get(self, request: Request, query: TournamentsQuery) -> HttpResponse:
         """Newest first."""
         rows = Tournament.objects.select_related("director")
-        if statuses := {status.strip() for status in query.status.split(",")} - {""}:
+        if statuses := _names_in(query.status):
             if not statuses.issubset(known := Tournament.Status.values):
                 raise InvalidRequest(
                     say("The statuses are {statuses}.", statuses=", ".join(known)), field="/status"
                 )
             rows = rows.filter(status__in=statuses)
+        # An older app may not know the format of an arena.
+        formats = _names_in(query.format) or set(Format) - {Format.ARENA}
+        if not formats.issubset(Format):
+            detail = say("The formats are {formats}.", formats=", ".join(Format))
+            raise InvalidRequest(detail, field="/format")
+        rows = rows.filter(format__in=formats)
+        if query.starts_when_full is not None:
+            rows = rows.filter(starts_when_full=query.starts_when_full)
         return reply(paginate(request, query, rows, order=["-id"], show=TournamentView.of))
 
     @operation(
@@ -97,7 +115,7 @@ class PairingsView(ApiView):
     def get(self, request: Request, tournament_id: UUID, query: PairingsQuery) -> HttpResponse:
         """By round, then by table."""
         tournament = selectors.tournament_with_id(tournament_id)
-        rows = selectors.matches_of(tournament)
+        rows = (selectors.open_matches if query.live else selectors.matches_of)(tournament)
         if query.round:
             rows = rows.filter(round=query.round)
         page = paginate(request, query, rows, order=["round", "number"], show=lambda row: row)

@@ -1,3 +1,4 @@
+import msgspec
 from django.db import models
 from django.db.models import Q
 
@@ -6,6 +7,7 @@ from common import clock
 from common.models import Internal
 from economy.models import Transfer
 from games.tournaments.models.tournament import Tournament
+from games.tournaments.pairing import Sheet
 
 
 class Entry(Internal):
@@ -20,6 +22,8 @@ class Entry(Internal):
         WITHDRAWN = "withdrawn"
         NO_SHOW = "no_show", "No-show"
         DISQUALIFIED = "disqualified"
+
+    AWAY = (Status.WITHDRAWN, Status.NO_SHOW)
 
     tournament = models.ForeignKey(
         Tournament, models.PROTECT, related_name="entries", db_index=False
@@ -37,6 +41,11 @@ class Entry(Internal):
     fee_transfer = models.OneToOneField(Transfer, models.PROTECT, null=True, related_name="+")
     prize_transfer = models.OneToOneField(Transfer, models.PROTECT, null=True, related_name="+")
     payments = models.IntegerField(default=0, help_text="Numbers the keys of its transfers.")
+
+    # Only an arena uses these.
+    results = models.JSONField(default=dict, help_text="The fields of its `sheet`.")
+    is_seated = models.BooleanField(default=False, help_text="At a table that is not yet scored.")
+    freed_at = models.DateTimeField(null=True)
 
     class Meta(Internal.Meta):
         verbose_name_plural = "entries"
@@ -56,6 +65,19 @@ class Entry(Internal):
         """Whether they have a place or are waiting for one, and have not left."""
         status = Entry.Status
         return self.status in (status.WAITING, status.ENTERED, status.PLAYING, status.FINISHED)
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether they have stepped out of an arena, where their place is kept."""
+        return self.status in self.AWAY and self.seed is not None and not self.tournament.has_rounds
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(**self.results)
+
+    @sheet.setter
+    def sheet(self, sheet: Sheet) -> None:
+        self.results = msgspec.to_builtins(sheet)
 
 
 class Standing(Internal):

@@ -34,6 +34,13 @@ class Pairing(Internal):
                 name="one_table_to_a_number",
             )
         ]
+        indexes = [
+            models.Index(
+                fields=["tournament", "ends_at"],
+                condition=Q(is_void=False, places__isnull=True),
+                name="open_tables",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"round {self.round}, table {self.number}"
@@ -56,6 +63,7 @@ class MatchGame(Internal):
     pairing = models.ForeignKey(Pairing, models.PROTECT, related_name="games")
     state = models.CharField(max_length=10, choices=State, default=State.PLAYING)
     places = models.JSONField(null=True, help_text="By the table's players; null for a no-show.")
+    was_left_early = models.BooleanField(default=False)
 
 
 class Nudge(Internal):

@@ -10,13 +10,22 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from games.rules import RULESETS
-from games.tournaments.pairing import Format, InvalidPlan, Plan, Tiebreak, check_shares, make_plan
+from games.tournaments.pairing import (
+    PLANS,
+    Format,
+    InvalidPlan,
+    Plan,
+    Tiebreak,
+    check_shares,
+    make_plan,
+)
 from games.tournaments.pairing.plan import MOST_GAMES_IN_A_MATCH, MOST_PLAYERS, MOST_ROUNDS
 
 # Enough that a paid tournament cannot gather the welcome grants of fresh accounts.
 RATED_GAMES_FOR_A_PAID_TOURNAMENT = 5
 MOST_PRIZES = 100
 MINUTES_IN_A_DAY = 24 * 60
+USUAL_ARENA_MINUTES = 60
 
 
 def number(low: int, high: int, help_text: str, default: int | None = None, **options: Any) -> Any:
@@ -57,6 +66,9 @@ class Terms(models.Model):
     )
     seats: int = number(2, 4, "Players at a table. Rivals is always for 2.", default=2)
     rounds: int | None = number(1, MOST_ROUNDS, "Swiss only. If empty, the field's size decides.")
+    minutes: int | None = number(
+        1, MINUTES_IN_A_DAY, f"Arena only: how long it lasts. If empty, {USUAL_ARENA_MINUTES}."
+    )
     top_cut: int | None = number(2, MOST_PLAYERS, "Swiss only: how many go on to a knockout.")
     best_of: int = number(1, MOST_GAMES_IN_A_MATCH, "Games in a match: an odd number.", default=1)
     tiebreaks = models.JSONField(
@@ -80,6 +92,12 @@ class Terms(models.Model):
         validators=[validate_time_zone],
         help_text="An IANA name. Its pages show times in it, and a series keeps to its clocks.",
     )
+    starts_when_full = models.BooleanField(
+        default=False, help_text="A sit-and-go. With no capacity, it is one table."
+    )
+    reopens = models.BooleanField(
+        default=False, help_text="When this sit-and-go starts, another like it opens."
+    )
     repeat_days: int | None = number(1, 366, "Opens the next such event, this many days later.")
     check_in_minutes: int | None = number(
         1, MINUTES_IN_A_DAY, "Entrants must check in during this time before the start."
@@ -99,6 +117,7 @@ class Terms(models.Model):
     )
 
     entry_fee: int = number(0, 1_000_000, "In calicoins. Fees go into the prize pool.", default=0)
+    house_cut: int = number(0, 100, "The percentage of the fees that the house keeps.", default=0)
     prize_shares = models.JSONField(
         default=winner_takes_all, help_text="Percentages of the pool by place, totalling 100."
     )
@@ -126,6 +145,14 @@ class Terms(models.Model):
         return make_plan(self.format, self.seats, self.rounds, self.top_cut, self.best_of, order)
 
     @property
+    def has_rounds(self) -> bool:
+        return PLANS[self.format].has_rounds
+
+    @property
+    def length_in_minutes(self) -> int | None:
+        return None if self.has_rounds else self.minutes or USUAL_ARENA_MINUTES
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
@@ -134,8 +161,16 @@ class Terms(models.Model):
         return self.ladder or (self.ruleset if self.seats == 2 else "classic-4")
 
     @property
+    def stated_places(self) -> int | None:
+        return self.capacity or (self.seats if self.starts_when_full else None)
+
+    @property
     def places(self) -> int:
-        return self.capacity or self.plan.most_players
+        return self.stated_places or self.plan.most_players
+
+    @property
+    def keeps_waiting_list(self) -> bool:
+        return self.waiting_list and not self.starts_when_full
 
     @property
     def rated_games_needed(self) -> int:
@@ -167,6 +202,16 @@ class Terms(models.Model):
             "max_rating": (
                 low is not None and high is not None and high < low,
                 "The highest rating allowed is below the lowest.",
+            ),
+            "minutes": (self.minutes and self.has_rounds, "Only an arena lasts a set time."),
+            "starts_when_full": (
+                self.starts_when_full
+                and (self.starts_at or self.repeat_days or self.check_in_minutes),
+                "A sit-and-go has no starting time, repeat or check-in.",
+            ),
+            "reopens": (
+                self.reopens and not self.starts_when_full,
+                "Only a tournament that starts when it is full can reopen.",
             ),
             "repeat_days": (
                 self.repeat_days and not self.starts_at,

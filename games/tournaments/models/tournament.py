@@ -25,6 +25,10 @@ class Tournament(Terms):
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     entrants = models.IntegerField(default=0, help_text="Those with a place, or who have had one.")
     pool = models.BigIntegerField(default=0, help_text="The fees kept and the house's money.")
+    cut = models.BigIntegerField(
+        default=0, help_text="The house's part of the fees: not in `pool`."
+    )
+    series = models.UUIDField(null=True, help_text="For a sit-and-go, the id of the first of them.")
 
     # Fixed at the start, so that late entries cannot lengthen the tournament.
     swiss_rounds = models.IntegerField(null=True)
@@ -47,6 +51,11 @@ class Tournament(Terms):
     prizes_paid_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(null=True)
 
+    # An arena's end, its next try at pairing those left over, and its next batch of standings.
+    ends_at = models.DateTimeField(null=True)
+    pair_at = models.DateTimeField(null=True)
+    rank_at = models.DateTimeField(null=True)
+
     class Meta:
         default_permissions = ["view", "add", "change"]
         permissions = [
@@ -57,6 +66,9 @@ class Tournament(Terms):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="events_due"),
             models.Index(fields=["status", "-id"], name="events_by_status"),
             models.Index(fields=["director", "-id"], name="events_by_director"),
+            models.Index(fields=["format", "-id"], name="events_by_format"),
+            models.Index(fields=["starts_when_full", "-id"], name="events_by_way_of_starting"),
+            models.Index(fields=["series"], condition=Q(status="open"), name="open_sit_and_gos"),
         ]
 
     def __str__(self) -> str:
@@ -93,7 +105,7 @@ class Tournament(Terms):
 
     @property
     def takes_late_entries(self) -> bool:
-        return self.late_entry and self.takes_newcomers
+        return (self.late_entry or not self.has_rounds) and self.takes_newcomers
 
     @property
     def takes_entries(self) -> bool:
@@ -102,6 +114,16 @@ class Tournament(Terms):
     @property
     def shown_next_round_at(self) -> datetime | None:
         return None if self.is_held or self.paused_at else self.next_round_at
+
+    @property
+    def shown_ends_at(self) -> datetime | None:
+        return self.ends_at if self.status == self.Status.RUNNING else None
+
+    @property
+    def is_due_to_start(self) -> bool:
+        """Whether it is a sit-and-go with every place taken."""
+        is_full = self.starts_when_full and self.entrants >= self.places
+        return is_full and self.status == self.Status.OPEN
 
     @property
     def slot(self) -> datetime | None:

@@ -20,6 +20,7 @@ class Format(StrEnum):
     SINGLE_ELIMINATION = "single_elimination"
     DOUBLE_ELIMINATION = "double_elimination"
     ROUND_ROBIN = "round_robin"
+    ARENA = "arena"
 
 
 class RoundRobin(Plan):
@@ -135,11 +136,34 @@ class Swiss(Plan):
             raise InvalidPlan("top_cut", f"A top cut takes 2 to {MOST_PLAYERS} players.")
 
 
+class Arena(Plan):
+    has_rounds = False
+    most_seats = 2
+    fewest_to_start = 0
+    usual_terms = {"join_seconds": 30}  # Whoever waits for a no-show loses time to score in.
+
+    def takes_newcomers(self, latest_round: int) -> bool:
+        return True
+
+    def _pair(self, state: TournamentState) -> list[Match]:
+        return []
+
+    def _check_matches(self) -> None:
+        super()._check_matches()
+        if self.best_of > 1:
+            raise InvalidPlan("best_of", "An arena's tables play one game each.")
+
+    def _check_tiebreaks(self) -> None:
+        if self.tiebreaks:
+            raise InvalidPlan("tiebreaks", "An arena ranks by points alone.")
+
+
 PLANS: dict[str, type[Plan]] = {
     Format.SWISS: Swiss,
     Format.SINGLE_ELIMINATION: SingleElimination,
     Format.DOUBLE_ELIMINATION: DoubleElimination,
     Format.ROUND_ROBIN: RoundRobin,
+    Format.ARENA: Arena,
 }
 
 

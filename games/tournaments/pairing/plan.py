@@ -1,6 +1,7 @@
 """What a director fixes before the start, and all that the server may ask of a format."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -26,7 +27,7 @@ class InvalidPlan(ValueError):
 class Plan(ABC):
     """Making one checks it. `rounds`, `top_cut` and `tiebreaks` are None for the default.
 
-    The methods suit play in rounds. A format without them overrides `can_pair` and `is_over`.
+    The methods suit play in rounds. A format without them is paired and ranked by `arena`.
     """
 
     seats: int = 2
@@ -39,6 +40,9 @@ class Plan(ABC):
     most_players: ClassVar[int] = MOST_PLAYERS
     most_seats: ClassVar[int] = 4
     ranks_by_points: ClassVar[bool] = True
+    has_rounds: ClassVar[bool] = True
+    fewest_to_start: ClassVar[int] = 2
+    usual_terms: ClassVar[Mapping[str, int]] = {}  # Where they differ from the other formats'.
 
     def __post_init__(self) -> None:
         self._check_matches()
@@ -108,14 +112,14 @@ class Plan(ABC):
         if not 2 <= self.seats <= 4:
             raise InvalidPlan("seats", "A table has 2, 3 or 4 seats.")
         if self.seats > self.most_seats:
-            raise InvalidPlan("seats", "Double elimination and round robin have 2 seats a table.")
+            raise InvalidPlan("seats", "This format has 2 seats a table.")
         if self.best_of not in range(1, MOST_GAMES_IN_A_MATCH + 1, 2):
             detail = f"A match is the best of an odd number of games, 1 to {MOST_GAMES_IN_A_MATCH}."
             raise InvalidPlan("best_of", detail)
 
     def _check_rounds(self) -> None:
         if self.rounds is not None:
-            detail = "Only Swiss takes a number of rounds; here the field decides it."
+            detail = "Only Swiss takes a number of rounds."
             raise InvalidPlan("rounds", detail)
         if self.top_cut is not None:
             raise InvalidPlan("top_cut", "Only Swiss can end in a top cut.")

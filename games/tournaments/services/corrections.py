@@ -15,7 +15,7 @@ from common.wording import say
 from games.tournaments import pairing, selectors
 from games.tournaments.consequences import Consequences, Snapshot
 from games.tournaments.models import Entry, MatchGame, Pairing, Tournament
-from games.tournaments.services import access, field, matches, progress
+from games.tournaments.services import access, arenas, field, matches, progress
 from games.tournaments.services.locking import Work, locked
 
 Status = Tournament.Status
@@ -58,7 +58,7 @@ def override(
         else:
             game = _game_of(row, game_id)
             matches.call_off([game])
-            game.state, game.places = State.COUNTED, list(places)
+            game.state, game.places, game.was_left_early = State.COUNTED, list(places), False
             game.save()
             _judge_again(work, row)
 
@@ -69,7 +69,10 @@ def override(
 def replay(
     ruling: Ruling, tournament_id: UUID, table: tuple[int, int], *, game_id: UUID | None = None
 ) -> Consequences:
-    """Has a match play again, or one of its games, as soon as its players are free."""
+    """Has a match play again, or one of its games, as soon as its players are free.
+
+    In an arena the table is only set aside.
+    """
 
     def change(work: Work) -> None:
         row = _contested_match(work, table)
@@ -150,6 +153,8 @@ def _correct(
 
         before = Snapshot.of(tournament)
         change(work)
+        if tournament.started_at and not tournament.has_rounds:
+            arenas.recount(work)
         if tournament.status == Status.FINISHED:
             # It finishes again at once, unless there is now more to play. Its players have gone
             # home by then, and would all be no-shows if it simply ran on.

@@ -41,6 +41,19 @@ def cancel(staff: Player, tournament_id: UUID, reason: str = "") -> Tournament:
     return work.tournament
 
 
+def stop(staff: Player, tournament_id: UUID, reason: str = "") -> Tournament:
+    """Ends a run of sit-and-gos, given any of them, by cancelling the one that is open."""
+    given = selectors.tournament_with_id(tournament_id)
+    access.require_director(staff, given)
+    if given.series is None:
+        raise Conflict("not_sit_and_go", "Only a sit-and-go can be stopped.")
+    while open_id := selectors.open_in_series(given):
+        with directing(staff, open_id) as work:
+            if work.tournament.status == Status.OPEN:  # Or it has just filled, and opened another.
+                progress.cancel(work, reason=reason, actor_id=staff.id)
+    return selectors.tournament_with_id(tournament_id)
+
+
 def pause(staff: Player, tournament_id: UUID, reason: str = "") -> Tournament:
     """Stops every clock: the turns, the waits for no-shows, the round and the break."""
     with directing(staff, tournament_id) as work:
@@ -199,10 +212,12 @@ def withdraw(staff: Player, tournament_id: UUID, player_id: UUID, reason: str) -
 
 
 def postpone(tournament: Tournament, by: timedelta) -> None:
-    """Moves the end of the round, or of the break."""
+    """Moves the end of the round, of the break, or of an arena."""
     selectors.open_matches(tournament).update(ends_at=F("ends_at") + by)
     if tournament.next_round_at:
         tournament.next_round_at += by
+    if tournament.ends_at:
+        tournament.ends_at += by
 
 
 def give_back(gap: timedelta) -> None:

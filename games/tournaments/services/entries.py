@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.auth.scopes import Scope, missing_scope
@@ -21,7 +22,7 @@ from games.play.selectors import live_games_of
 from games.play.snapshots import GameSnapshot
 from games.tournaments import selectors
 from games.tournaments.models import Entry, HouseMoney, Tournament
-from games.tournaments.services import field, limits, money, progress
+from games.tournaments.services import arenas, field, limits, money, progress
 from games.tournaments.services.locking import Work, locked
 
 Status = Entry.Status
@@ -50,6 +51,7 @@ def enter_all(applicants: Sequence[Applicant], tournament_id: UUID) -> list[Outc
     with locked(tournament_id) as work:
         tournament = work.tournament
         entries = _entries_for(tournament, [applicant.player for applicant in applicants])
+        may_start = _lock_if_about_to_start(tournament, entries.keys())
         if tournament.takes_late_entries:
             _note_late_arrivals([entry for entry in entries.values() if entry.is_in])
         outsiders = [entry for entry in entries.values() if not _stands(entry)]
@@ -65,29 +67,51 @@ def enter_all(applicants: Sequence[Applicant], tournament_id: UUID) -> list[Outc
         placed = []
         for player, may_spend in applicants:
             entry = entries[player.id]
+            takes_place = not entry.is_paused
+            has_room = free > 0 or not takes_place
             if _stands(entry):
                 outcomes.append((entry, False))
             elif refusal := (
                 refusals.get(player.id)
-                or _not_placed(entry, may_spend=may_spend, is_full=free <= 0)
-                or (free > 0 and unable_to_pay.get(player.id))
+                or _not_placed(entry, may_spend=may_spend, is_full=not has_room)
+                or (has_room and unable_to_pay.get(player.id))
             ):
                 outcomes.append(refusal)
             else:
-                _fill_in(entry, Status.ENTERED if free > 0 else Status.WAITING)
+                _fill_in(entry, Status.ENTERED if has_room else Status.WAITING)
                 outcomes.append((entry, True))
                 placed.append(entry)
-                free -= 1
+                free -= takes_place
         _give_places(work, placed)
-    return outcomes
+        if may_start:
+            progress.proceed(work)
+            for entry in placed:
+                entry.refresh_from_db(fields=["status", "seed"])
+    return [_pointing_on(tournament, o) if isinstance(o, Refusal) else o for o in outcomes]
+
+
+@transaction.atomic
+def why_not_admitted(player: Player, tournament_id: UUID) -> Refusal | None:
+    """What `enter` would have against the player now, given a free place and the fee."""
+    tournament = selectors.tournament_with_id(tournament_id)
+    entry = _entries_for(tournament, [player])[player.id]
+    if _stands(entry):
+        return None
+    refusals = _not_admitted(tournament, [entry])
+    if tournament.entry_fee and entry.seed is None:
+        refusals = sanctioned_among([player.id], "wallet") | refusals
+    return refusals.get(player.id)
 
 
 def withdraw(player_id: UUID, tournament_id: UUID) -> None:
-    """Does nothing if there is nothing to withdraw from."""
+    """Does nothing if there is nothing to withdraw from. In an arena under way it is a pause."""
     with locked(tournament_id) as work:
         entry = work.tournament.entries.filter(player=player_id).first()
         if entry and entry.is_in and not work.tournament.is_over:
-            field.take_out(work, entry, Status.WITHDRAWN)
+            if work.tournament.is_under_way and not work.tournament.has_rounds:
+                arenas.pause(work, entry)
+            else:
+                field.take_out(work, entry, Status.WITHDRAWN)
             progress.proceed_soon(work)
 
 
@@ -150,6 +174,26 @@ def _entries(tournament_id: UUID, player_ids: Collection[UUID]) -> QuerySet[Entr
     return Entry.objects.filter(tournament=tournament_id, player__in=player_ids)
 
 
+def _lock_if_about_to_start(tournament: Tournament, applicants: Collection[UUID]) -> bool:
+    """A sit-and-go that these may fill will lock its whole field, so that is done now, in order."""
+    is_filling = tournament.starts_when_full and tournament.status == Tournament.Status.OPEN
+    if not is_filling or tournament.entrants + len(applicants) < tournament.places:
+        return False
+    entered = tournament.entries.filter(status=Status.ENTERED).values_list("player", flat=True)
+    everyone = lock_players([*entered, *applicants])
+    if tournament.entry_fee:
+        ledger.lock_wallets(pk for pk, player in everyone.items() if not player.is_guest)
+    return True
+
+
+def _pointing_on(tournament: Tournament, refusal: Refusal) -> Refusal:
+    """Whoever just missed a sit-and-go is told of the one that opened after it."""
+    is_too_late = refusal.code in ("entry_closed", "tournament_full")
+    if is_too_late and (following := selectors.open_in_series(tournament)):
+        return Conflict(refusal.code, refusal.detail, next_tournament=following)
+    return refusal
+
+
 def _stands(entry: Entry) -> bool:
     return entry.is_in and entry.tournament.status != Tournament.Status.CANCELLED
 
@@ -172,7 +216,7 @@ def _not_admitted(tournament: Tournament, entries: Sequence[Entry]) -> dict[UUID
     refusals = sanctioned_among(others, "tournaments") | refusals
     unseeded = [entry.player_id for entry in entries if entry.seed is None]
     refusals = limits.unqualified(tournament, unseeded) | refusals
-    if tournament.is_under_way:
+    if tournament.is_under_way or tournament.starts_when_full:
         busy = Conflict("already_playing", "You are still playing in another tournament.")
         refusals = dict.fromkeys(field.unavailable(tournament, others), busy) | refusals
     return refusals
@@ -193,7 +237,7 @@ def _not_placed(entry: Entry, *, may_spend: bool, is_full: bool) -> Refusal | No
     tournament = entry.tournament
     if entry.seed is None and tournament.entry_fee and not may_spend:
         return missing_scope(Scope.SPEND)
-    if is_full and (tournament.is_under_way or not tournament.waiting_list):
+    if is_full and (tournament.is_under_way or not tournament.keeps_waiting_list):
         return Conflict("tournament_full", "Every place is taken.")
     return None
 

@@ -111,11 +111,10 @@ def drop_no_shows(work: Work, entry_ids: Collection[int]) -> bool:
     still_in = [Status.PLAYING, Status.FINISHED]
     dropped = list(work.tournament.entries.filter(pk__in=entry_ids, status__in=still_in))
     work.set_status(dropped, Status.NO_SHOW)
-    work.tell(
-        dropped,
-        "no_show",
-        say("You missed your game, and are dropped from {tournament}.", tournament=work.tournament),
-    )
+    news = "You missed your game, and are dropped from {tournament}."
+    if not work.tournament.has_rounds:
+        news = "You missed your game, and are paused in {tournament} until you return."
+    work.tell(dropped, "no_show", say(news, tournament=work.tournament))
     return bool(dropped)
 
 

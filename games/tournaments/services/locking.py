@@ -9,6 +9,7 @@ from django.db.models import Min
 
 from accounts import inbox
 from accounts.inbox import BaseNotice
+from common import clock
 from common.db import lists
 from games.tournaments import selectors
 from games.tournaments.models import Entry, Tournament
@@ -54,6 +55,8 @@ def locked(tournament_id: UUID) -> Iterator[Work]:
 
 
 def _next_due(tournament: Tournament) -> datetime | None:
+    if tournament.is_due_to_start:
+        return clock.now()
     if tournament.status == Tournament.Status.OPEN:
         to_announce = tournament.starts_at and not tournament.check_in_announced
         return (tournament.check_in_opens_at if to_announce else None) or tournament.next_round_at
@@ -62,4 +65,5 @@ def _next_due(tournament: Tournament) -> datetime | None:
     if tournament.next_round_at:
         return None if tournament.is_held else tournament.next_round_at
     first: datetime | None = selectors.open_matches(tournament).aggregate(at=Min("ends_at"))["at"]
-    return first
+    times = (first or tournament.ends_at, tournament.pair_at, tournament.rank_at)
+    return min(filter(None, times), default=None)

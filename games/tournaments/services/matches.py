@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 
+from accounts import inbox
 from accounts.shapes import PlayerRef, shown_columns
 from common import clock
 from common.db import lists
@@ -61,7 +62,7 @@ def count_games(tournament: Tournament) -> set[int]:
 def decide(work: Work, out_of_time: Collection[int]) -> bool:
     """Judges every match that is between games. Says whether a no-show was dropped."""
     left, results = selectors.leavers_of(work.tournament), []
-    for row in _between_games(work.tournament):
+    for row in between_games(work.tournament):
         judged = judge(work.tournament, row, left=left, out_of_time=row.pk in out_of_time)
         if row.games.all():
             row.score = [judged.score[player] for player in row.players]
@@ -95,7 +96,7 @@ def record(work: Work, results: Sequence[tuple[Pairing, pairing.Match]]) -> bool
 def deal_games(work: Work) -> None:
     """Makes the next game of every match that needs one. A replay waits for its players."""
     tournament = work.tournament
-    if not (idle := _between_games(tournament)):
+    if not (idle := between_games(tournament)):
         return
     left = selectors.leavers_of(tournament)
     at_play = selectors.live_games(tournament).values_list("pairing__players", flat=True)
@@ -106,7 +107,7 @@ def deal_games(work: Work) -> None:
         if seats and busy.isdisjoint(seats):
             busy.update(seats)
             due.append((row, seats))
-    _make_games(work, due)
+    make_games(work, due)
 
 
 def call_off(games: Iterable[MatchGame]) -> None:
@@ -116,35 +117,46 @@ def call_off(games: Iterable[MatchGame]) -> None:
     MatchGame.objects.filter(pk__in=[game.pk for game in voided]).update(state=State.VOID)
 
 
-def _make_games(work: Work, due: Sequence[tuple[Pairing, Sequence[int]]]) -> None:
+def make_games(work: Work, due: Sequence[tuple[Pairing, Sequence[int]]]) -> None:
     tournament = work.tournament
     seated = Entry.objects.filter(pk__in=[entry_id for _, seats in due for entry_id in seats])
     shown = seated.select_related("player").only(*shown_columns("player__"))
     players = {entry.pk: entry.player for entry in shown}
     terms = lobby.terms_for(tournament.ruleset, "tournament")  # type: ignore[arg-type]
+    time_to_join = timedelta(seconds=tournament.join_seconds)
+    time_to_join += inbox.time_to_tell(tournament.entrants)
     games, links = [], []
     for row, seats in due:
         game = lobby.ready_check(
             terms,
             [players[entry_id] for entry_id in seats],
             turn_seconds=tournament.turn_seconds,
-            time_to_join=timedelta(seconds=tournament.join_seconds),
+            time_to_join=time_to_join,
         )
         games.append(game)
         links.append(MatchGame(game_id=game.id, pairing=row))
         shown = [seat.player for seat in game.seats if seat.player]
-        call = PairingEvent(work.ref, row.round, row.number, shown, game.id, game.deadline)
+        call = PairingEvent(
+            work.ref,
+            row.round,
+            row.number,
+            shown,
+            game.id,
+            game.deadline,
+            arena=not tournament.has_rounds,
+        )
         work.deliveries += [(player.id, call) for player in shown]
     store.insert(games)
     lists.insert(links)
 
     now = clock.now()
+    ends_at = now + timedelta(minutes=tournament.round_minutes)
     Pairing.objects.filter(pk__in=[row.pk for row, _ in due if row.opened_at is None]).update(
-        opened_at=now, ends_at=now + timedelta(minutes=tournament.round_minutes)
+        opened_at=now, ends_at=min(ends_at, tournament.ends_at or ends_at)
     )
 
 
-def _between_games(tournament: Tournament) -> list[Pairing]:
+def between_games(tournament: Tournament) -> list[Pairing]:
     idle = selectors.open_matches(tournament).exclude(games__state=State.PLAYING)
     return list(idle.prefetch_related("games"))
 
@@ -162,7 +174,8 @@ def _count_ended_games(tournament: Tournament) -> None:
         place_of = {pk: result.places[seat] for pk, seat in came.items()} if result else {}
         link.places = [place_of.get(player_of[pk]) for pk in link.pairing.players]
         link.state = State.VOID if came and not result else State.COUNTED
-    lists.upsert(links, fields=["places", "state"])
+        link.was_left_early = bool(game.is_young and game.state and game.state.left)
+    lists.upsert(links, fields=["places", "state", "was_left_early"])
 
 
 def _not_back_since(tournament: Tournament, missed: Sequence[tuple[int, Pairing]]) -> set[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from accounts.models import Player
 from common import audit
@@ -12,10 +12,13 @@ from common.refusals import Forbidden, InvalidRequest
 from economy import ledger, safeguards
 from economy.models import Kind, Transfer
 from economy.policy import current_policy
-from games.tournaments.models import Entry, HouseMoney
+from games.tournaments.models import Entry, HouseMoney, Tournament
 from games.tournaments.notices import PrizeEvent
 from games.tournaments.services import access
 from games.tournaments.services.locking import Work
+
+# Two accounts could otherwise fill one after another, and collect it every time.
+NO_HOUSE_MONEY = "A sit-and-go that reopens carries no house money."
 
 
 def charge_fees(work: Work, entries: Iterable[Entry]) -> None:
@@ -28,6 +31,7 @@ def charge_fees(work: Work, entries: Iterable[Entry]) -> None:
         entry.fee_transfer = fee.transfer
         work.tournament.pool += entry.fee
     lists.upsert(owing, fields=["fee_transfer", "payments"])
+    set_cut_aside(work.tournament)
 
 
 def refund_fees(work: Work, entries: Iterable[Entry], reason: str) -> None:
@@ -40,6 +44,40 @@ def refund_fees(work: Work, entries: Iterable[Entry], reason: str) -> None:
         entry.fee_transfer = None
         work.tournament.pool -= entry.fee
     Entry.objects.filter(pk__in=[entry.pk for entry in paid]).update(fee_transfer=None)
+    set_cut_aside(work.tournament)
+
+
+def set_cut_aside(tournament: Tournament) -> None:
+    """Keeps the house's share of the fees, rounded down, out of the pool. No coins move yet."""
+    if tournament.house_cut or tournament.cut:
+        paid = tournament.entries.exclude(fee_transfer=None).aggregate(n=Sum("fee", default=0))
+        cut = paid["n"] * tournament.house_cut // 100
+        tournament.pool, tournament.cut = tournament.pool + tournament.cut - cut, cut
+
+
+def take_cut(work: Work) -> None:
+    """When the prizes are paid, and once, however often a correction pays them afresh."""
+    tournament = work.tournament
+    if tournament.cut:
+        returned = _cuts(tournament).exclude(reversal=None).count()
+        ledger.transfer(
+            source=tournament.account,
+            target=ledger.CUTS,
+            amount=tournament.cut,
+            kind=Kind.HOUSE_CUT,
+            key=f"{tournament.account}:cut:{returned}",
+            cause=tournament,
+            reason=tournament.name,
+        )
+
+
+def return_cut(work: Work, why: str) -> None:
+    for taken in _cuts(work.tournament).filter(reversal=None):
+        ledger.reverse(taken, reason=f"{work.tournament}: {why}")
+
+
+def _cuts(tournament: Tournament) -> QuerySet[Transfer]:
+    return Transfer.objects.filter(cause_id=tournament.pk, kind=Kind.HOUSE_CUT)
 
 
 def set_prizes(work: Work, prizes: Mapping[int, int], why: str = "the result changed") -> None:
@@ -65,6 +103,8 @@ def add_house_money(work: Work, staff: Player, amount: int, reason: str) -> None
     if not staff.has_perm(access.MAY_GRANT_COINS):
         raise Forbidden("may_not_grant", "Only those who may grant coins may add house money.")
     access.require_uninvolved(staff, tournament)
+    if tournament.reopens:
+        raise InvalidRequest(NO_HOUSE_MONEY, field="/reopens")
     if amount < 1:
         raise InvalidRequest("Add at least one calicoin.", field="/amount")
     theirs = tournament.house_money.filter(added_by=staff).aggregate(n=Sum("amount", default=0))
@@ -103,11 +143,12 @@ safeguards.OTHER_GRANTS.append(_house_money_since)
 
 
 def unwind(work: Work) -> None:
-    """Reverses the prizes, and then everything that had filled the pool."""
+    """Reverses the prizes and the cut, and then everything that had filled the pool."""
     tournament, reason = work.tournament, f"{work.tournament}: cancelled"
     concerned = tournament.entries.exclude(fee_transfer=None, prize_transfer=None)
     ledger.lock_wallets(concerned.values_list("player", flat=True))
     set_prizes(work, {}, "cancelled")
+    return_cut(work, "cancelled")
     refund_fees(work, concerned, reason)
     for added in tournament.house_money.select_related("transfer"):
         ledger.reverse(added.transfer, reason=reason)

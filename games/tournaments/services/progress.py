@@ -10,7 +10,7 @@ from common.uptime import heartbeat
 from common.wording import say
 from games.tournaments import pairing, selectors
 from games.tournaments.models import Entry, Nudge, Standing, Tournament
-from games.tournaments.services import field, matches, money, setup, starting, wakeups
+from games.tournaments.services import arenas, field, matches, money, setup, starting, wakeups
 from games.tournaments.services.locking import Work, locked
 
 Status = Tournament.Status
@@ -35,27 +35,10 @@ def proceed_soon(work: Work) -> None:
 def proceed(work: Work) -> None:
     """Counts games, decides matches, pairs whoever is next, and stores the standings."""
     tournament = work.tournament
-    if not tournament.is_under_way:
-        return
-    out_of_time = matches.count_games(tournament)
-    # A player's leaving may decide other matches, and byes and walkovers may fill a new round.
-    while True:
-        if matches.decide(work, out_of_time):
-            continue
-        state = selectors.state_of(tournament)
-        tournament.round = state.latest_round
-        if field.follow_results(work, state):
-            continue
-        if not (state.playing and state.plan.can_pair(state) and _break_is_over(tournament)):
-            break
-        matches.create(work, state.plan.next_matches(state))
-
-    if not state.playing:
-        cancel(work, reason="Nobody is left in it.")
-    elif state.plan.is_over(state):
-        _finish(work, state)
-    else:
-        _carry_on(work, state)
+    if tournament.status == Status.OPEN and tournament.starts_when_full:
+        _start_if_full(work)
+    if tournament.is_under_way:
+        (_play_rounds if tournament.has_rounds else _play_arena)(work)
 
 
 def cancel(work: Work, *, reason: str, actor_id: UUID | None = None) -> None:
@@ -82,7 +65,49 @@ def cancel(work: Work, *, reason: str, actor_id: UUID | None = None) -> None:
 def pay_prizes(work: Work) -> None:
     winners = work.tournament.standings.filter(prize__gt=0)
     money.set_prizes(work, dict(winners.values_list("entry", "prize")))
+    money.take_cut(work)
     work.tournament.prizes_paid_at = work.tournament.prizes_paid_at or clock.now()
+
+
+def _start_if_full(work: Work) -> None:
+    if starting.is_full_and_ready(work):
+        setup.open_next_in_series(work.tournament)
+        starting.start(work)
+
+
+def _play_arena(work: Work) -> None:
+    tournament = work.tournament
+    arenas.count(work)
+    if arenas.is_over(tournament):
+        arenas.close(tournament)
+        _finish(work, arenas.standings(tournament))
+        return
+    arenas.pair(work)
+    if arenas.is_time_to_rank(tournament):
+        _store_standings(tournament, arenas.standings(tournament), {})
+
+
+def _play_rounds(work: Work) -> None:
+    tournament = work.tournament
+    out_of_time = matches.count_games(tournament)
+    # A player's leaving may decide other matches, and byes and walkovers may fill a new round.
+    while True:
+        if matches.decide(work, out_of_time):
+            continue
+        state = selectors.state_of(tournament)
+        tournament.round = state.latest_round
+        if field.follow_results(work, state):
+            continue
+        if not (state.playing and state.plan.can_pair(state) and _break_is_over(tournament)):
+            break
+        matches.create(work, state.plan.next_matches(state))
+
+    if not state.playing:
+        cancel(work, reason="Nobody is left in it.")
+    elif state.plan.is_over(state):
+        _finish(work, pairing.standings(state))
+    else:
+        _carry_on(work, state)
 
 
 def _take_wakeups(work: Work) -> None:
@@ -90,7 +115,7 @@ def _take_wakeups(work: Work) -> None:
     for each in taken:
         if each.leaver_id and not work.tournament.is_over:
             entry = work.tournament.entries.get(player=each.leaver_id)
-            if entry.is_in and each.disqualifies and entry.seed:
+            if (entry.is_in or entry.is_paused) and each.disqualifies and entry.seed:
                 field.take_out(work, entry, Entry.Status.DISQUALIFIED)
             elif entry.is_in:
                 field.take_out(work, entry, Entry.Status.WITHDRAWN)
@@ -136,11 +161,12 @@ def _carry_on(work: Work, state: pairing.TournamentState) -> None:
     _store_standings(tournament, pairing.standings(state), {})
     if tournament.prizes_paid_at:  # A correction has reopened the tournament.
         money.set_prizes(work, {})
+        money.return_cut(work, "the result changed")
         tournament.prizes_paid_at = None
 
 
-def _finish(work: Work, state: pairing.TournamentState) -> None:
-    tournament, rows = work.tournament, pairing.standings(state)
+def _finish(work: Work, rows: Sequence[pairing.Standing]) -> None:
+    tournament = work.tournament
     _store_standings(
         tournament, rows, pairing.split_prizes(tournament.pool, tournament.prize_shares, rows)
     )

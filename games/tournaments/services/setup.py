@@ -20,6 +20,7 @@ from games.ladders.models import Ladder
 from games.tournaments import selectors, wording
 from games.tournaments.models import Entry, Terms, Tournament
 from games.tournaments.notices import TournamentEvent
+from games.tournaments.pairing import PLANS
 from games.tournaments.services import access, field, money
 from games.tournaments.services.locking import Work, locked
 from games.tournaments.shapes import TournamentRef
@@ -41,7 +42,7 @@ CHANGEABLE_ONCE_STARTED = (
 @transaction.atomic
 def create(staff: Player, terms: Mapping[str, Any], *, house_money: int = 0) -> Tournament:
     """The tournament is open for entry at once, and `staff` directs it."""
-    tournament = _open(staff, terms, house_money)
+    tournament = _open(staff, {**usual_terms(terms.get("format")), **terms}, house_money)
     audit.record("create_tournament", tournament, actor_id=staff.id, terms=dict(terms))
     return tournament
 
@@ -74,6 +75,9 @@ def edit(
             )
             raise Conflict("already_started", detail, field=f"/{fixed[0]}")
         _set_terms(tournament, changes, slot=None if move_series else tournament.slot)
+        if tournament.reopens and tournament.house_money.exists():
+            raise InvalidRequest(money.NO_HOUSE_MONEY, field="/reopens")
+        money.set_cut_aside(tournament)
         said = wording.changes_in_words(before, tournament)
         if "starts_at" in changes and _undo_check_ins(tournament):
             said.append("Earlier check-ins no longer count.")
@@ -96,14 +100,14 @@ def open_next_in_series(tournament: Tournament) -> None:
     Call it before the start, because a granter's lock comes before those of players and wallets.
     """
     director, slot = tournament.director, tournament.following_slot()
-    if not (slot and director.has_perm(access.MAY_CREATE)):
+    if not ((slot or tournament.reopens) and director.has_perm(access.MAY_CREATE)):
         return
-    terms = terms_of(tournament) | {"starts_at": slot.astimezone(UTC)}
+    terms = terms_of(tournament) | {"starts_at": slot and slot.astimezone(UTC)}
     theirs = tournament.house_money.filter(added_by=director).aggregate(n=Sum("amount", default=0))
     shortfall = ""
     for house_money in (theirs["n"], 0):
         try:
-            following = _open(director, terms, house_money, slot=slot)
+            following = _open(director, terms, house_money, slot=slot, series=tournament.series)
         except Refusal as refusal:
             shortfall = f"It opened without its {house_money:,} calicoins of house money. "
             shortfall += refusal.detail
@@ -119,6 +123,10 @@ def open_next_in_series(tournament: Tournament) -> None:
         return
 
 
+def usual_terms(format_name: Any) -> Mapping[str, Any]:
+    return PLANS[format_name].usual_terms if format_name in PLANS else {}
+
+
 def terms_of(tournament: Tournament) -> dict[str, Any]:
     return {name: getattr(tournament, name) for name in Terms.names()}
 
@@ -129,9 +137,14 @@ def terms_for_a_copy(tournament: Tournament) -> dict[str, Any]:
 
 @transaction.atomic
 def _open(
-    director: Player, terms: Mapping[str, Any], house_money: int, *, slot: datetime | None = None
+    director: Player,
+    terms: Mapping[str, Any],
+    house_money: int,
+    *,
+    slot: datetime | None = None,
+    series: UUID | None = None,
 ) -> Tournament:
-    tournament = Tournament(director=director)
+    tournament = Tournament(director=director, series=series)
     _set_terms(tournament, terms, slot=slot)
     tournament.save(force_insert=True)
     with locked(tournament.id) as work:
@@ -160,6 +173,9 @@ def _set_terms(tournament: Tournament, terms: Mapping[str, Any], *, slot: dateti
     if terms.keys() & {"starts_at", "check_in_minutes"}:
         tournament.check_in_announced = False
     tournament.slot = (slot or tournament.starts_at) if tournament.repeat_days else None
+    tournament.series = (
+        (tournament.series or tournament.id) if tournament.starts_when_full else None
+    )
 
 
 def _undo_check_ins(moved: Tournament) -> bool:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections import defaultdict
+from datetime import timedelta
 
 from common import clock
 from common.wording import Worded, say
@@ -23,7 +24,7 @@ def start(work: Work) -> bool:
     field.leave_out(work, waiting, "no place came free")
 
     entries = {entry.pk: entry for entry in tournament.entries.filter(status=Status.ENTERED)}
-    if len(entries) < 2:
+    if len(entries) < tournament.plan.fewest_to_start:
         return False
     ratings = {}
     if tournament.seeding == Tournament.Seeding.RATING:
@@ -34,8 +35,20 @@ def start(work: Work) -> bool:
 
     tournament.swiss_rounds = tournament.plan.for_field(len(entries)).rounds
     tournament.status = Tournament.Status.RUNNING
-    tournament.started_at = tournament.next_round_at = clock.now()
+    tournament.started_at = tournament.next_round_at = now = clock.now()
+    if minutes := tournament.length_in_minutes:
+        tournament.ends_at, tournament.next_round_at = now + timedelta(minutes=minutes), None
+        tournament.round = tournament.last_round = 1  # All of an arena's tables are numbered in it.
+        tournament.rank_at = now
     return True
+
+
+def is_full_and_ready(work: Work) -> bool:
+    """For a sit-and-go. It frees the place of anyone who could not start now."""
+    if field.free_places(work.tournament) > 0:
+        return False
+    _leave_out_those_not_ready(work)
+    return field.free_places(work.tournament) <= 0
 
 
 def _leave_out_those_not_ready(work: Work) -> None:

@@ -23,7 +23,11 @@ DELAY_FOR_EACH_ENTRANT = timedelta(milliseconds=3)
 def request(tournaments: Iterable[Tournament]) -> None:
     now = clock.now()
     lists.insert(
-        [Nudge(tournament=each, due_at=now + _delay(each.entrants)) for each in tournaments]
+        [
+            # An arena pairs at once, and puts off only its standings.
+            Nudge(tournament=each, due_at=now + delay_for(each.entrants) * each.has_rounds)
+            for each in tournaments
+        ]
     )
 
 
@@ -34,7 +38,8 @@ def note_games_ended(games: Iterable[GameSnapshot]) -> None:
 
 @Read
 def _tournaments_of(game_ids: list[UUID]) -> QuerySet[Tournament]:
-    return Tournament.objects.filter(pairings__games__game__in=game_ids).only("entrants").distinct()
+    theirs = Tournament.objects.filter(pairings__games__game__in=game_ids)
+    return theirs.only("entrants", "format").distinct()
 
 
 def note_player_barred(player: Player, *, disqualifies: bool) -> None:
@@ -49,5 +54,5 @@ def note_player_barred(player: Player, *, disqualifies: bool) -> None:
     )
 
 
-def _delay(entrants: int) -> timedelta:
+def delay_for(entrants: int) -> timedelta:
     return DELAY_FOR_EACH_ENTRANT * entrants * (entrants > LARGE_FIELD)
