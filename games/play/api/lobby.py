@@ -32,15 +32,22 @@ TurnSeconds = Annotated[int, Meta(ge=1, le=pace.LONGEST_TURN_SECONDS)]
 
 
 class Opponent(Input, frozen=True):
-    """Exactly one of: a CPU level, a player's name, or a seat for whoever has the game's code."""
+    """Exactly one of these. `player` is a name, and `link` is the code of an invitation link.
+
+    `open` leaves the seat for whoever has the game's code.
+    """
 
     cpu: Level | None = None
     player: Annotated[str, Meta(max_length=200)] | None = None
+    player_id: UUID | None = None
+    link: Annotated[str, Meta(max_length=100)] | None = None
     open: bool = False
 
     def __post_init__(self) -> None:
-        if (self.cpu is not None) + (self.player is not None) + self.open != 1:
-            raise ValueError("An opponent has exactly one of `cpu`, `player` and `open`")
+        ways = (self.cpu, self.player, self.player_id, self.link)
+        if sum(way is not None for way in ways) + self.open != 1:
+            fields = "`cpu`, `player`, `player_id`, `link` and `open`"
+            raise ValueError(f"An opponent has exactly one of {fields}")
 
 
 class NewGame(Input, frozen=True):
@@ -112,9 +119,11 @@ class GamesView(ApiView):
 
 
 def _occupant(opponent: Opponent, inviter_id: UUID) -> Occupant:
-    if opponent.player is None:
-        return Occupant(cpu=opponent.cpu)
-    return lobby.seat_for(invitations.find_invitee(inviter_id, opponent.player))
+    if opponent.link is not None:
+        return lobby.seat_for(invitations.find_link_owner(inviter_id, opponent.link))
+    if (name_or_id := opponent.player_id or opponent.player) is not None:
+        return lobby.seat_for(invitations.find_invitee(inviter_id, name_or_id))
+    return Occupant(cpu=opponent.cpu)
 
 
 def _join_games(calls: list[Call]) -> Answers:

@@ -15,7 +15,6 @@ from common.api import AsyncApiView, Input, operation, streams
 from common.api.streams import EventsQuery
 from games.play import moves, store
 from games.play.viewing import following
-from games.play.viewing.access import as_viewer
 from games.play.viewing.visibility import GameEvent, GameUpdate, GameView, events_of, view_of
 from games.rules import Code, PlayerMove
 
@@ -33,8 +32,11 @@ def submit(caller: Caller, game_id: UUID, body: MoveRequest) -> Awaitable[moves.
 class GameDetailView(AsyncApiView):
     @operation("get_game", answers={200: GameView})
     async def get(self, request: Request, game_id: UUID) -> GameView:
-        """Ranked and tournament games may be watched by anyone; others are private."""
-        game, viewer = as_viewer(await store.load_game_async(game_id), caller_of(request).pk)
+        """Ranked and tournament games may be watched by anyone. Others are private.
+
+        A friend may watch an exhibition game if all of its players allow that.
+        """
+        game, viewer = await following.load_as_viewer(game_id, caller_of(request).pk)
         return view_of(game, viewer, clock.now())
 
 

@@ -18,7 +18,7 @@ from common.refusals import NotFound
 from common.uptime.process_state import process_state
 from games.play import store
 from games.play.snapshots import Aborted, GameSnapshot, Step
-from games.play.viewing.access import as_viewer
+from games.play.viewing.access import as_viewer, is_open_to
 from games.play.viewing.audience import Audience
 from games.play.viewing.visibility import EVENTS_SHOWING_THE_GAME, GameUpdate, events_of, view_of
 from games.rules import GameEnded
@@ -29,9 +29,16 @@ _history_threads = DatabaseThreads("history", count=2)
 _decode_step = lru_cache(64)(store.decode_step)  # All of a game's listeners get the same one.
 
 
+async def load_as_viewer(game_id: UUID, player_id: UUID) -> tuple[GameSnapshot, int | None]:
+    game = await store.load_game_async(game_id)
+    if game and not is_open_to(game, player_id):
+        return await _history_threads.run(as_viewer, game, player_id)
+    return as_viewer(game, player_id)
+
+
 async def require_followable(game_id: UUID, player_id: UUID, after: int) -> None:
     """Comes before `follow`, which cannot be refused once it has begun."""
-    game, _ = as_viewer(await store.load_game_async(game_id), player_id)
+    game, _ = await load_as_viewer(game_id, player_id)
     streams.require_issued(after, latest=game.version)
 
 
@@ -41,9 +48,9 @@ async def poll(
     async def look() -> tuple[GameSnapshot, int | None]:
         """Spectators who wait share one read. Any later version wakes them."""
         shown = query.wait and Audience.game_shown(game_id, at_least=max(after, listener.latest))
-        if shown and shown.seat_of(player_id) is None:
+        if shown and shown.seat_of(player_id) is None and is_open_to(shown, player_id):
             return shown, None
-        return as_viewer(await store.load_game_async(game_id), player_id)
+        return await load_as_viewer(game_id, player_id)
 
     with listener:
         after = query.after
@@ -73,12 +80,12 @@ async def poll(
 async def follow(
     listener: Subscription, game_id: UUID, player_id: UUID, after: int
 ) -> streams.Source:
-    """It ends after the game's last event, or once the player has given up a seat in quick play."""
+    """It ends after the game's last event, or once the player may no longer see the game."""
     steps: list[Step] = []
     with suppress(NotFound):
         while True:
             if _needs_a_snapshot(steps):
-                game, viewer = as_viewer(await store.load_game_async(game_id), player_id)
+                game, viewer = await load_as_viewer(game_id, player_id)
                 audience = Audience.of(game) if viewer is None else None
                 if _is_far_behind(game, after):
                     async for events in _backlog(game, viewer, after):
@@ -98,7 +105,8 @@ async def follow(
                 yield []
             if audience:
                 await audience.feeds.take()
-            steps = _carried(news, after)
+            # A friend's right to watch may have ended. With no steps, it is checked again.
+            steps = _carried(news, after) if is_open_to(game, player_id) else []
 
 
 def _needs_a_snapshot(steps: Sequence[Step]) -> bool:
