@@ -1,12 +1,15 @@
+from collections.abc import Collection
 from typing import Any
+from uuid import UUID
 
 from django.dispatch import receiver
 
 from accounts.models import Player
 from accounts.signals import player_deleted, player_moderating
 from games.fairplay import involvement, reports
-from games.fairplay.evidence import history, stalling
-from games.fairplay.models import PositionCheck
+from games.fairplay.evidence import examination, history, stalling
+from games.fairplay.models import Flag, PositionCheck
+from games.ladders.signals import rewards_coming, suspects_wanted
 from games.play.signals import deadlines_enforced, game_settled, position_set_up
 from games.play.snapshots import Change, GameSnapshot
 
@@ -34,3 +37,16 @@ def note_stalls(changes: list[Change], **_: Any) -> None:
 @receiver(position_set_up)
 def check_position_later(game: GameSnapshot, **_: Any) -> None:
     PositionCheck.objects.create(game_id=game.id)
+
+
+@receiver(rewards_coming)
+def examine_the_last_games(**_: Any) -> None:
+    examination.examine_new_games()
+    examination.examine_stalls()
+    examination.examine_positions()
+
+
+@receiver(suspects_wanted)
+def name_the_flagged(player_ids: Collection[UUID], **_: Any) -> set[UUID]:
+    flagged = Flag.objects.filter(status=Flag.Status.OPEN, players__in=player_ids)
+    return set(flagged.values_list("players", flat=True))

@@ -44,7 +44,10 @@ class QueueLeft(BaseNotice, frozen=True, tag="queue_left"):
 
 
 class GameRated(BaseNotice, frozen=True, tag="game_rated"):
-    """A ranked game is settled. `reason` is that of its line in the rating history."""
+    """A ranked game is settled. `reason` is that of its line in the rating history.
+
+    A game that was `handed_over` by a new account moved your rating, but earned no rank or coins.
+    """
 
     ladder: str
     game: UUID
@@ -52,6 +55,7 @@ class GameRated(BaseNotice, frozen=True, tag="game_rated"):
     rating_before: int
     rating_after: int
     reason: str = "game"
+    handed_over: bool = False
 
 
 class SeasonRewarded(BaseNotice, frozen=True, tag="season_reward"):
@@ -61,4 +65,21 @@ class SeasonRewarded(BaseNotice, frozen=True, tag="season_reward"):
     season: int
     rank: int
     tier: str | None
+    coins: int
+
+
+class SeasonRewardHeld(BaseNotice, frozen=True, tag="season_reward_held"):
+    """Your season's reward waits for a moderator. With no verdict by `until`, it is paid."""
+
+    ladder: str
+    season: int
+    coins: int
+    until: datetime
+
+
+class SeasonRewardWithheld(BaseNotice, frozen=True, tag="season_reward_withheld"):
+    """A moderator has decided that your season's reward is not paid."""
+
+    ladder: str
+    season: int
     coins: int

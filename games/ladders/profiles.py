@@ -53,6 +53,7 @@ class RatingEntry(msgspec.Struct, frozen=True):
 
     A `repeat` is a game that moved nothing, because its players had met too often. A `cpu` is a
     game with a CPU, and a `ceiling` is one that moved nothing, because the rating was too high.
+    A `game` that was `handed_over` by a new account earned no rank and no coins.
     """
 
     ladder: str
@@ -62,6 +63,7 @@ class RatingEntry(msgspec.Struct, frozen=True):
     place: int | None
     before: RatingPoint
     after: RatingPoint
+    handed_over: bool
     at: datetime
 
 
@@ -102,7 +104,16 @@ def ratings_of(player_id: UUID) -> list[LadderRating]:
 def rating_changes() -> QuerySet[RatingChange, Any]:
     """Everyone's, for `show_change`. They are plain rows, since an export reads all of one's."""
     return RatingChange.objects.values_list(
-        *("id", "ladder__slug", "season__number", "reason", "match", "place", "at"),
+        *(
+            "id",
+            "ladder__slug",
+            "season__number",
+            "reason",
+            "match",
+            "place",
+            "at",
+            "is_handed_over",
+        ),
         *("rating_before", "mu_before", "sigma_before", "rating_after", "mu_after", "sigma_after"),
         named=True,
     )
@@ -117,6 +128,7 @@ def show_change(change: Any) -> RatingEntry:
         place=change.place,
         before=RatingPoint(change.rating_before, change.mu_before, change.sigma_before),
         after=RatingPoint(change.rating_after, change.mu_after, change.sigma_after),
+        handed_over=change.is_handed_over,
         at=change.at,
     )
 

@@ -3,3 +3,9 @@ from django.dispatch import Signal
 # Sent with `player_ids`, whose rows are locked, before they are given tickets. A receiver returns
 # a refusal for each one that it keeps out, by id.
 players_queueing = Signal()
+
+# Sent outside any transaction before a frozen season is paid, so that its last games are examined.
+rewards_coming = Signal()
+
+# Sent with `player_ids`. A receiver returns those of them whose season rewards must be held.
+suspects_wanted = Signal()

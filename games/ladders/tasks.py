@@ -1,6 +1,6 @@
 from common.scheduling.due import Now
 from common.scheduling.sweeps import sweep
-from games.ladders.boards import board, seasons
+from games.ladders.boards import board, rewards, seasons
 from games.ladders.models import Season, Ticket
 from games.ladders.queueing import matchmaking, queues, repeats, seating
 
@@ -25,7 +25,12 @@ def roll_seasons_over() -> None:
 
 @sweep(every=5, when=[Season.objects.filter(status=Season.Status.PAYING)])
 def pay_season_rewards() -> None:
-    seasons.pay_due_rewards()
+    rewards.pay_due_rewards()
+
+
+@sweep(every=5, when=[rewards.held_rewards().filter(held_until__lte=Now())])
+def pay_held_rewards() -> None:
+    rewards.pay_expired_holds()
 
 
 @sweep(every=600)

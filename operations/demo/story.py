@@ -20,7 +20,7 @@ from economy import adjustments, books, flows, ledger
 from games.fairplay import reports
 from games.fairplay.evidence import examination
 from games.fairplay.models import Report
-from games.ladders.boards import seasons
+from games.ladders.boards import rewards, seasons
 from games.ladders.models import Season
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
@@ -165,7 +165,7 @@ class Story:
     def _end_a_season(self) -> None:
         season = Season.objects.get(ladder__slug="classic", status=Season.Status.RUNNING)
         seasons.close_early(season, actor_id=self.administrator.id, reason="The trial is over.")
-        seasons.pay_due_rewards()
+        rewards.pay_due_rewards()
 
     def _able_to_pay(self, people: list[Player]) -> list[Player]:
         return [player for player in people if ledger.balance_of(player.id) >= ENTRY_FEE]

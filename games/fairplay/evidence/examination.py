@@ -39,8 +39,11 @@ def examine_new_games() -> None:
 def suspicions_about(player_id: UUID, archive: history.Archive) -> Iterator[flags.Suspicion]:
     sittings = archive.sittings_of(player_id)
     yield from shared_tables.suspicions(player_id, sittings, archive)
-    yield from forfeits.suspicions(player_id, sittings)
-    yield from feeding.suspicions(player_id, sittings, archive)
+    yield from (forfeited := list(forfeits.suspicions(player_id, sittings)))
+    in_evidence = {game_id for suspicion in forfeited for game_id in suspicion.games}
+    for fed in feeding.suspicions(player_id, sittings, archive):
+        if not in_evidence.issuperset(fed.games):
+            yield fed
 
 
 def _worth_a_look(player_ids: set[UUID]) -> set[UUID]:

@@ -1,16 +1,15 @@
 """Prizes that were funded mostly by new accounts, whose coins are little but welcome grants."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 from django.db.models import F
 
 from games.fairplay.evidence.flags import Suspicion
 from games.fairplay.models import Flag
+from games.ladders.rating.scoring import NEW_FOR
 from games.play.models import Seat
 from games.tournaments.models import MatchGame, Standing, Tournament
 
-NEW_FOR = timedelta(days=7)
 FEWEST_NEW_ACCOUNTS = 2
 NEW_SHARE = 0.5
 

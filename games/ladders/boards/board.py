@@ -63,8 +63,7 @@ class Board:
 
     def save(self) -> None:
         for standing in self._opened.values():
-            is_placed = standing.games >= standing.season.ladder.placement_games
-            standing.is_listed = is_placed and not standing.is_dropped
+            standing.is_listed = standing.belongs_on_board
         lists.upsert(list(self._opened.values()), key=["player", "season"])
         moved = self._count()
         moved.subtract(self._counted)
@@ -102,9 +101,9 @@ def relist(ladder_id: int) -> None:
     """Applies a change of `placement_games` to the running season, and counts it afresh."""
     lock_ladder(ladder_id)
     season = running_season(ladder_id)
-    needed, present = season.ladder.placement_games, season.standings.filter(is_dropped=False)
-    present.filter(is_listed=True, games__lt=needed).update(is_listed=False)
-    present.filter(is_listed=False, games__gte=needed).update(is_listed=True)
+    placed = season.standings.filter(Standing.placed_on(season.ladder), is_dropped=False)
+    season.standings.filter(is_listed=True).update(is_listed=False)
+    placed.update(is_listed=True)
 
     counts = season.standings.filter(is_listed=True).values_list("rating").annotate(Count("pk"))
     season.tallies.all().delete()

@@ -1,4 +1,4 @@
-"""A season ends in two steps: one short transaction freezes it, and then batches pay it out."""
+"""A season ends in two steps: one short transaction freezes it, and then `rewards` pays it out."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
@@ -8,22 +8,14 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts import inbox
 from common import audit, clock
-from common.db import lists
 from common.db.reads import Read
 from common.scheduling.faults import logged_and_skipped
-from economy import ledger
-from economy.models import Kind
-from games.ladders.boards import standings
 from games.ladders.boards.awards import awards_of
 from games.ladders.locks import lock_ladder, share_ladder
 from games.ladders.models import Ladder, Season
-from games.ladders.notices import SeasonRewarded
 from games.ladders.selectors import running_season
 from games.play.models import Game
-
-PAID_AT_ONCE = 100
 
 
 def open_season(ladder: Ladder, *, after: Season | None = None) -> Season:
@@ -86,13 +78,6 @@ def roll_over_due() -> None:
             _roll_over_once_settled(season)
 
 
-def pay_due_rewards() -> None:
-    for season in Season.objects.filter(status=Season.Status.PAYING):
-        with logged_and_skipped("Paying rewards", season):
-            while _pay_some(season.pk):
-                pass
-
-
 def _roll_over_once_settled(season: Season) -> None:
     """A game that ended in time counts, however far behind the workers are."""
     unsettled = Game.objects.filter(duty=Game.Duty.SETTLE, due_at__lt=season.ends_at)
@@ -112,46 +97,3 @@ def _roll_over(season: Season) -> Season | None:
     ending.save(update_fields=["final_awards", "status"])
     open_season(ending.ladder, after=ending)
     return ending
-
-
-@transaction.atomic
-def _pay_some(season_id: UUID) -> bool:
-    """Pays the next few down the board, and says whether any may be left."""
-    season = Season.objects.select_for_update(no_key=True).get(pk=season_id)
-    if season.status != Season.Status.PAYING:
-        return False
-    unpaid = standings.listed(season).filter(reward=None)
-    if season.paid_through is not None:
-        unpaid = unpaid.filter(sort_key__gte=season.paid_through)
-    batch = list(unpaid.order_by(*standings.ORDER)[:PAID_AT_ONCE])
-    awards, ranks = awards_of(season), standings.ranks_at(season, [s.rating for s in batch])
-
-    news = []
-    for standing in batch:
-        rank, tier = ranks[standing.rating], awards.tier_name(standing.rating)
-        coins = awards.reward_for(rank, standing.rating) if standing.player.is_active else 0
-        standing.reward, season.paid_through = coins, standing.sort_key
-        if coins:
-            event = SeasonRewarded(season.ladder.slug, season.number, rank, tier, coins)
-            news.append((standing.player_id, event))
-    lists.upsert(batch, fields=["reward"])
-    ledger.post([_payment(season, player_id, event) for player_id, event in news])
-    inbox.notify(news)
-
-    more = len(batch) == PAID_AT_ONCE and awards.pays_from(rank, batch[-1].rating)
-    season.coins_paid += sum(event.coins for _, event in news)
-    season.status = Season.Status.PAYING if more else Season.Status.CLOSED
-    season.save(update_fields=["paid_through", "coins_paid", "status"])
-    return more
-
-
-def _payment(season: Season, player_id: UUID, earned: SeasonRewarded) -> ledger.Movement:
-    return ledger.payment(
-        source=ledger.GRANTS,
-        target=player_id,
-        amount=earned.coins,
-        kind=Kind.SEASON_REWARD,
-        key=f"season:{season.pk}:{player_id}",
-        cause=season,
-        reason=f"Rank {earned.rank} in {season}",
-    )

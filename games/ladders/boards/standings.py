@@ -1,5 +1,6 @@
 """Reading a season's board. No query here grows with the number of players on it."""
 
+import math
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from uuid import UUID
@@ -12,6 +13,7 @@ from accounts.shapes import PlayerRef
 from common import clock
 from games.ladders.boards.awards import awards_of
 from games.ladders.models import Career, Season, Standing
+from games.ladders.models.ratings import opponents_to_place
 from games.ladders.rating import skill
 from games.ladders.selectors import skill_of
 
@@ -23,6 +25,8 @@ class LadderStanding(msgspec.Struct, frozen=True, kw_only=True):
 
     `rank` is null during placement, and after a long absence until the next game. `rating` is `mu`
     in points and `deviation` is `sigma` in points. `reward` is null until the season has paid it.
+    A rating is `provisional` while it has `opponents_needed`: more different people to play.
+    Only the player sees `reward_held_until`, which is set while their reward awaits a verdict.
     """
 
     rank: int | None = None
@@ -38,8 +42,11 @@ class LadderStanding(msgspec.Struct, frozen=True, kw_only=True):
     draws: int = 0
     losses: int = 0
     placement_games_left: int
+    provisional: bool
+    opponents_needed: int
     last_played_at: datetime | None = None
     reward: int | None = None
+    reward_held_until: datetime | None = None
 
 
 def listed(season: Season) -> QuerySet[Standing]:
@@ -69,9 +76,11 @@ def ranks_at(season: Season, ratings: Collection[int]) -> dict[int, int]:
 def show_standings(season: Season, rows: Sequence[Standing]) -> list[LadderStanding]:
     ranks = ranks_at(season, [row.rating for row in rows if row.is_listed])
     awards, as_of = awards_of(season), min(clock.now(), season.ends_at)
-    shown = []
+    ladder, shown = season.ladder, []
     for row in rows:
-        games_left = 0 if row.is_listed else max(0, season.ladder.placement_games - row.games)
+        opponents_needed = 0 if row.is_listed else row.opponents_needed(ladder)
+        to_meet_them = math.ceil(opponents_needed / (ladder.seats - 1))
+        games_left = 0 if row.is_listed else max(row.games_needed(ladder), to_meet_them)
         current = skill.after_absence(row.skill, as_of - row.last_played_at)
         shown.append(
             LadderStanding(
@@ -88,6 +97,8 @@ def show_standings(season: Season, rows: Sequence[Standing]) -> list[LadderStand
                 draws=row.draws,
                 losses=row.losses,
                 placement_games_left=games_left,
+                provisional=opponents_needed > 0,
+                opponents_needed=opponents_needed,
                 last_played_at=row.last_played_at,
                 reward=row.reward,
             )
@@ -96,9 +107,10 @@ def show_standings(season: Season, rows: Sequence[Standing]) -> list[LadderStand
 
 
 def standing_of(season: Season, player_id: UUID) -> LadderStanding | None:
-    """None for a past season that the player took no part in."""
+    """None for a past season that the player took no part in. A past one is for them alone."""
     if row := _row_of(season, player_id):
-        return show_standings(season, [row])[0]
+        (shown,) = show_standings(season, [row])
+        return msgspec.structs.replace(shown, reward_held_until=row.held_until)
     if season.status != Season.Status.RUNNING:
         return None
     career = Career.objects.filter(player=player_id, ladder=season.ladder_id).first()
@@ -111,6 +123,8 @@ def standing_of(season: Season, player_id: UUID) -> LadderStanding | None:
         mu=current.mu,
         sigma=current.sigma,
         placement_games_left=season.ladder.placement_games,
+        provisional=True,
+        opponents_needed=opponents_to_place(season.ladder),
         last_played_at=career.last_played_at if career else None,
     )
 

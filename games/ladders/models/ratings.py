@@ -1,7 +1,10 @@
 """What rated games have made of each player."""
 
+from collections.abc import Iterable
+from uuid import UUID
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from accounts.models import Player
 from common import clock
@@ -9,6 +12,13 @@ from common.models import Internal
 from games.ladders.models.ladders import Ladder, Season
 from games.ladders.models.queues import Match
 from games.ladders.rating.skill import Skill
+
+# Few enough for a club of six, even if two of them stay away.
+OPPONENTS_TO_PLACE = 3
+
+
+def opponents_to_place(ladder: Ladder) -> int:
+    return min(OPPONENTS_TO_PLACE, ladder.placement_games)
 
 
 class Record(models.Model):
@@ -65,7 +75,11 @@ class Standing(Record):
     sort_key = models.BigIntegerField()
     is_dropped = models.BooleanField(default=False)  # Off the board until their next rated game.
     is_listed = models.BooleanField(default=False)  # Placed, and not dropped.
+    handed_games = models.PositiveIntegerField(default=0, db_default=0)  # Of `games`.
+    # The first few against whom they earned rank. Null if they were placed before that was asked.
+    opponents = models.JSONField(null=True)
     reward = models.PositiveIntegerField(null=True)
+    held_until = models.DateTimeField(null=True)  # Set only while the reward is held.
 
     class Meta:
         default_permissions = ["view"]
@@ -78,6 +92,9 @@ class Standing(Record):
                 condition=Q(is_dropped=False),
                 name="standings_by_absence",
             ),
+            models.Index(
+                fields=["held_until"], condition=Q(held_until__isnull=False), name="rewards_held"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["player", "season"], name="one_standing_to_a_season")
@@ -85,6 +102,31 @@ class Standing(Record):
 
     def __str__(self) -> str:
         return f"{self.player} at {self.rating}"
+
+    @staticmethod
+    def placed_on(ladder: Ladder) -> Q:
+        """Those who need no more games and no more opponents."""
+        last_opponent = {f"opponents__{opponents_to_place(ladder) - 1}__isnull": False}
+        has_played = Q(games__gte=F("handed_games") + ladder.placement_games)
+        return has_played & (Q(opponents__isnull=True) | Q(**last_opponent))
+
+    @property
+    def belongs_on_board(self) -> bool:
+        ladder = self.season.ladder
+        return not (self.is_dropped or self.games_needed(ladder) or self.opponents_needed(ladder))
+
+    def games_needed(self, ladder: Ladder) -> int:
+        return max(0, ladder.placement_games - (self.games - self.handed_games))
+
+    def opponents_needed(self, ladder: Ladder) -> int:
+        if self.opponents is None:
+            return 0
+        return max(0, opponents_to_place(ladder) - len(self.opponents))
+
+    def meet(self, player_ids: Iterable[UUID]) -> None:
+        if self.opponents is not None:
+            new = sorted({pk.hex for pk in player_ids}.difference(self.opponents))
+            self.opponents = [*self.opponents, *new][:OPPONENTS_TO_PLACE]
 
 
 class Tally(Internal):
@@ -129,6 +171,8 @@ class RatingChange(models.Model):
     reason = models.CharField(max_length=10, choices=Reason)
     place = models.PositiveSmallIntegerField(null=True)
     outcome = models.CharField(max_length=4, blank=True)  # win, draw or loss
+    # A new account gave the game up, which left this player no contest that earns rank.
+    is_handed_over = models.BooleanField(default=False, db_default=False)
     mu_before = models.FloatField()
     sigma_before = models.FloatField()
     rating_before = models.IntegerField()
@@ -151,6 +195,10 @@ class RatingChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rating_before} to {self.rating_after}"
+
+    @property
+    def earns_rank(self) -> bool:
+        return self.reason == self.Reason.GAME and not self.is_handed_over
 
     @property
     def before(self) -> Skill:

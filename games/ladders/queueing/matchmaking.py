@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from msgspec.structs import replace
 
 from accounts import inbox
 from accounts.blocking.selectors import blocks_among
@@ -21,13 +22,14 @@ from common.scheduling.faults import logged_and_skipped
 from games.cpu import Level
 from games.ladders.models import Ladder, Match, Ticket, Wait
 from games.ladders.notices import MatchFound
-from games.ladders.queueing import pools, queues, seating
+from games.ladders.queueing import pools, queues, repeats, seating
 from games.ladders.queueing.pools import Pool, Seating
 from games.ladders.queueing.seating import Seeker
 from games.ladders.queueing.tickets import all_searching
 from games.ladders.rating import cpus
 from games.ladders.selectors import busy_players
 from games.play import store
+from games.play.snapshots import GameSnapshot
 from games.play.starting import lobby
 
 TIME_TO_JOIN = timedelta(seconds=20)
@@ -74,6 +76,9 @@ def _pools(ladders: Sequence[Ladder], tickets: Sequence[Ticket]) -> dict[Ladder,
     blocked = defaultdict(set)
     for blocker, target in blocks_among([t.pk for t in tickets]) if len(tickets) > 1 else ():
         blocked[blocker].add(target)
+    unrated = defaultdict(set)
+    for first, second in repeats.over_limit_among([ticket.pk for ticket in tickets]):
+        unrated[first].add(second)
     with_cpus = {ladder.slug for ladder in ladders if ladder.allows_cpus}
     now, seekers = clock.now(), defaultdict(list)
     for ticket in tickets:
@@ -86,6 +91,7 @@ def _pools(ladders: Sequence[Ladder], tickets: Sequence[Ticket]) -> dict[Ladder,
                 goes_first=ticket.goes_first,
                 last_opponents=[UUID(opponent) for opponent in ticket.last_opponents],
                 blocked=blocked.get(ticket.pk, ()),
+                unrated_against=unrated.get(ticket.pk, ()),
                 cpu_after=ticket.cpu_after_seconds if slug in with_cpus else None,
                 preference=preference,
             )
@@ -122,6 +128,9 @@ def _start_ready_checks(
     terms = lobby.terms_for(ladder.ruleset_name, "ranked", paid_summons=ladder.paid_summons)
     now, games, waits = clock.now(), [], []
     news: queues.News = []
+    over_limit = repeats.over_limit_at(
+        [[seeker.player for seeker in group.people] for group in groups if not group.cpus]
+    )
     for group in groups:
         level = cpus.nearest_level(ladder.ruleset_name, fmean(s.rating for s in group.people))
         by_lot: list[Player | Level] = [players[seeker.player] for seeker in group.people]
@@ -130,7 +139,7 @@ def _start_ready_checks(
         game = lobby.ready_check(
             terms, by_lot, turn_seconds=ladder.turn_seconds, time_to_join=TIME_TO_JOIN
         )
-        games.append(game)
+        games.append(_with_stakes(game, group, over_limit))
         for seeker in group.people:
             ticket = tickets[seeker.player]
             ticket.search_on(ticket.searches, first=ladder)
@@ -151,3 +160,21 @@ def _start_ready_checks(
     lists.insert(waits)
     lists.upsert([tickets[wait.player_id] for wait in waits], key=["player"])
     return news
+
+
+def _with_stakes(
+    game: GameSnapshot, group: Group, over_limit: Collection[repeats.Pair]
+) -> GameSnapshot:
+    """Writes into each person's seat which results will not count for them."""
+    ratings = {seeker.player: seeker.rating for seeker in group.people}
+    people = {n: seat.player.id for n, seat in enumerate(game.seats) if seat.player}
+    seats = list(game.seats)
+    for seat, pk in people.items():
+        if group.cpus and not cpus.is_rated(ratings[pk], group.pool.cpu_ceiling):
+            ignored = [other for other in range(len(seats)) if other != seat]
+        else:
+            ignored = [
+                n for n, other in people.items() if (min(pk, other), max(pk, other)) in over_limit
+            ]
+        seats[seat] = replace(seats[seat], unrated_against=tuple(ignored))
+    return replace(game, seats=tuple(seats))

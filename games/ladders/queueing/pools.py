@@ -71,7 +71,7 @@ def _company(seeker: Seeker[Who], others: Sequence[Seeker[Who]], seats: int) -> 
             len(people) < seats
             and other is not seeker
             and _takes_cpus(other, after=seeker.waited)
-            and all(seating.may_meet(other, person, may_repeat=True) for person in people)
+            and all(seating.may_meet(other, person) for person in people)
         ):
             people.append(other)
     return people

@@ -1,4 +1,8 @@
-"""The limit on how often two players are rated against each other, on all ladders together."""
+"""The limit on how often two players are rated against each other, on all ladders together.
+
+It is applied once, at the ready check, and the game keeps the answer. So what a player is told
+before the deal is what happens.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -6,15 +10,18 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from common import clock
-from common.db import lists, pruning
+from common.db import pruning
 from common.db.reads import Read
 from games.ladders.models import Meeting
+from games.play.models import Game, Seat
 
 MOST_MEETINGS = {timedelta(hours=24): 5, timedelta(days=30): 15}
 REMEMBERED_FOR = max(MOST_MEETINGS)
+
+Pair = tuple[UUID, UUID]  # The lower id first.
 
 
 def is_over_limit(ages: Collection[timedelta]) -> bool:
@@ -22,32 +29,36 @@ def is_over_limit(ages: Collection[timedelta]) -> bool:
     return any(sum(age < span for age in ages) >= most for span, most in MOST_MEETINGS.items())
 
 
-class Meetings:
-    """The recent meetings at some tables, to be added to and then saved. Lock the players first."""
+def pairs_at(player_ids: Iterable[UUID]) -> list[Pair]:
+    return list(combinations(sorted(player_ids), 2))
 
-    def __init__(self, tables: Iterable[Sequence[UUID]], *, since: datetime) -> None:
-        pairs = [pair for table in tables for pair in combinations(sorted(table), 2)]
-        firsts, seconds = {first for first, _ in pairs}, {second for _, second in pairs}
-        self._new: list[Meeting] = []
-        self._times = defaultdict(list)
-        for first, second, at in _meetings(firsts, seconds, since - REMEMBERED_FOR):
-            self._times[first, second].append(at)
 
-    def count(self, player_ids: Sequence[UUID], at: datetime) -> set[tuple[int, int]]:
-        """Counts a game. Gives the pairs of seats that it is over the limit for."""
-        over = set()
-        for one, other in combinations(range(len(player_ids)), 2):
-            first, second = sorted([player_ids[one], player_ids[other]])
-            times = self._times[first, second]
-            if is_over_limit([at - met_at for met_at in times]):
-                over.add((one, other))
-            else:
-                times.append(at)
-                self._new.append(Meeting(first_id=first, second_id=second, at=at))
-        return over
+def over_limit_at(tables: Sequence[Collection[UUID]]) -> set[Pair]:
+    """Lock the players first. A game of theirs that is yet to be settled counts as well."""
+    if not (pairs := [pair for table in tables for pair in pairs_at(table)]):
+        return set()
+    unsettled = defaultdict(list)
+    for game_id, player_id in _unsettled_seats({pk for table in tables for pk in table}):
+        unsettled[game_id].append(player_id)
+    return _over_limit(pairs, [pair for table in unsettled.values() for pair in pairs_at(table)])
 
-    def save(self) -> None:
-        lists.insert(self._new)
+
+def over_limit_among(player_ids: Collection[UUID]) -> set[Pair]:
+    """For a whole queue, whose pairs are too many to look up one by one."""
+    present = set(player_ids)
+    regulars = _regulars(present, clock.now() - REMEMBERED_FOR) if len(present) > 1 else ()
+    pairs = [(first, second) for first, second, _ in regulars if second in present]
+    return _over_limit(pairs) if pairs else set()
+
+
+def _over_limit(pairs: Collection[Pair], meeting_now: Iterable[Pair] = ()) -> set[Pair]:
+    now, ages = clock.now(), defaultdict(list)
+    firsts, seconds = {first for first, _ in pairs}, {second for _, second in pairs}
+    for first, second, at in _meetings(firsts, seconds, now - REMEMBERED_FOR):
+        ages[first, second].append(now - at)
+    for pair in meeting_now:
+        ages[pair].append(timedelta())
+    return {pair for pair in pairs if is_over_limit(ages[pair])}
 
 
 @Read
@@ -56,6 +67,21 @@ def _meetings(
 ) -> QuerySet[Meeting, tuple[UUID, UUID, datetime]]:
     met = Meeting.objects.filter(first__in=firsts, second__in=seconds, at__gt=after)
     return met.values_list("first", "second", "at")
+
+
+@Read
+def _regulars(
+    firsts: Collection[UUID], after: datetime
+) -> QuerySet[Meeting, tuple[UUID, UUID, int]]:
+    pairs = Meeting.objects.filter(first__in=firsts, at__gt=after).values_list("first", "second")
+    return pairs.annotate(games=Count("*")).filter(games__gte=min(MOST_MEETINGS.values()))
+
+
+@Read
+def _unsettled_seats(player_ids: Collection[UUID]) -> QuerySet[Seat, tuple[UUID, UUID]]:
+    seats = Seat.objects.filter(player__in=player_ids, is_settled=False, game__mode="ranked")
+    dealt = seats.filter(game__status__in=[Game.Status.ACTIVE, Game.Status.FINISHED])
+    return dealt.values_list("game", "player")
 
 
 def forget_old_meetings() -> None:

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
 Who = TypeVar("Who", bound=Hashable)
@@ -20,6 +21,7 @@ class Seeker(Generic[Who]):
     goes_first: bool = False
     last_opponents: Collection[Who] = ()
     blocked: Collection[Who] = ()
+    unrated_against: Collection[Who] = ()
     cpu_after: float | None = None  # The wait after which they would rather play CPUs.
     preference: int = 0  # Where this pool comes among those that they chose.
 
@@ -58,10 +60,19 @@ def rating_gap(table: Collection[Seeker[Who]]) -> int:
     return max(seeker.rating for seeker in table) - min(seeker.rating for seeker in table)
 
 
+class _Fit(IntEnum):
+    """How well two players go together, best first."""
+
+    FRESH = 0
+    JUST_MET = 1
+    UNRATED = 2
+    BLOCKED = 3
+
+
 class _Proposal(NamedTuple):
     """Sorts best first."""
 
-    is_repeat: bool
+    fit: _Fit
     is_ordinary: bool
     gap: int
     negated_wait: float
@@ -90,13 +101,13 @@ class _Line(Generic[Who]):
 
     def propose(self, n: int) -> _Proposal | None:
         seeker = self.seekers[n]
-        for is_repeat in (False, True):
-            if members := self._nearest(n, may_repeat=is_repeat):
+        for fit in (_Fit.FRESH, _Fit.JUST_MET, _Fit.UNRATED):
+            if members := self._nearest(n, worst=fit):
                 gap = rating_gap([self.seekers[member] for member in members])
-                return _Proposal(is_repeat, not seeker.goes_first, gap, -seeker.waited, members)
+                return _Proposal(fit, not seeker.goes_first, gap, -seeker.waited, members)
         return None
 
-    def _nearest(self, n: int, *, may_repeat: bool) -> list[int] | None:
+    def _nearest(self, n: int, *, worst: _Fit) -> list[int] | None:
         seekers, proposer = self.seekers, self.seekers[n]
         widest = window(proposer.deviation, proposer.waited, self._seats, self._widening)
         members, lowest, highest = [n], proposer.rating, proposer.rating
@@ -110,15 +121,21 @@ class _Line(Generic[Who]):
                 candidate, below = below, self._below[below]
             else:
                 candidate, above = above, self._above[above]
-            if all(may_meet(seekers[candidate], seekers[m], may_repeat) for m in members):
+            if all(_fit(seekers[candidate], seekers[m]) <= worst for m in members):
                 members.append(candidate)
                 rating = seekers[candidate].rating
                 lowest, highest = min(lowest, rating), max(highest, rating)
         return members
 
 
-def may_meet(one: Seeker[Who], other: Seeker[Who], may_repeat: bool) -> bool:
+def may_meet(one: Seeker[Who], other: Seeker[Who]) -> bool:
+    return _fit(one, other) < _Fit.BLOCKED
+
+
+def _fit(one: Seeker[Who], other: Seeker[Who]) -> _Fit:
     if one.player in other.blocked or other.player in one.blocked:
-        return False
+        return _Fit.BLOCKED
+    if one.player in other.unrated_against or other.player in one.unrated_against:
+        return _Fit.UNRATED
     just_met = one.player in other.last_opponents or other.player in one.last_opponents
-    return may_repeat or not just_met
+    return _Fit.JUST_MET if just_met else _Fit.FRESH

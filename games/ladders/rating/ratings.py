@@ -1,8 +1,9 @@
 """Changes to ratings. Each updates the player's career, their standing and their history."""
 
+from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -31,32 +32,62 @@ class Placing(NamedTuple):
 class RatingBook:
     """Some players' ratings in some seasons, to be changed and then saved together.
 
-    Open it while sharing the ladders, with the players locked.
+    Only `read`, `take_back` and `save` use the database.
     """
 
-    def __init__(self, seasons: Collection[Season], player_ids: Collection[UUID]) -> None:
-        self._now = clock.now()
+    def __init__(self, careers: Collection[Career], standings: Collection[Standing]) -> None:
+        self.now = clock.now()
         self._history: list[RatingChange] = []
         self._changed: set[tuple[int, UUID]] = set()
-        careers = _careers({season.ladder_id for season in seasons}, player_ids)
+        self._wins: Counter[UUID] = Counter()
+        for career in careers:
+            self._wins[career.player_id] += career.wins
         self._careers = {(career.ladder_id, career.player_id): career for career in careers}
-        self._board = board.Board(board.lock_standings({s.pk for s in seasons}, player_ids))
+        self._board = board.Board(standings)
+
+    @classmethod
+    def read(cls, seasons: Collection[Season], player_ids: Collection[UUID]) -> Self:
+        """Call it while sharing the ladders, with the players locked."""
+        careers = _careers(player_ids)
+        return cls(careers, board.lock_standings({season.pk for season in seasons}, player_ids))
+
+    def has_won(self, player_id: UUID) -> bool:
+        """Against a person, on any ladder."""
+        return self._wins[player_id] > 0
+
+    def standing(self, season: Season, player_id: UUID) -> Standing | None:
+        return self._board.open(season, player_id)
 
     def skill(self, season: Season, player_id: UUID) -> Skill:
-        return skill_of(self._careers.get((season.ladder_id, player_id)), season, self._now)
+        return skill_of(self._careers.get((season.ladder_id, player_id)), season, self.now)
 
     def add_game(
-        self, season: Season, player_id: UUID, after: Skill, placing: Placing, *, ended_at: datetime
+        self,
+        season: Season,
+        player_id: UUID,
+        after: Skill,
+        placing: Placing,
+        opponents: Collection[UUID],
+        *,
+        ended_at: datetime,
     ) -> RatingChange:
+        """`opponents` are those against whom it earns rank. With none, it was handed over."""
         before = self.skill(season, player_id)
         career, standing = self._open(season, player_id)
         career.mu, career.sigma = after
         board.move(standing, after, ended_at)
-        standing.is_dropped = False
+        if opponents:
+            standing.is_dropped = False
+            standing.meet(opponents)
+        else:
+            standing.handed_games += 1
         for record in (career, standing):
-            record.last_played_at = self._now
+            record.last_played_at = self.now
             record.count(placing.outcome, +1)
-        return self._write(season, player_id, Reason.GAME, before, after, placing)
+        self._wins[player_id] += placing.outcome == "win"
+        change = self._write(season, player_id, Reason.GAME, before, after, placing)
+        change.is_handed_over = not opponents
+        return change
 
     def add_cpu_game(
         self, season: Season, player_id: UUID, after: Skill, placing: Placing, *, ended_at: datetime
@@ -67,7 +98,7 @@ class RatingBook:
             return self.add_unrated(season, player_id, placing, Reason.CEILING)
         career, standing = self._open(season, player_id)
         career.mu, career.sigma = after = cpus.capped(after, ceiling)
-        career.last_played_at = self._now
+        career.last_played_at = self.now
         board.move(standing, after, ended_at)
         return self._write(season, player_id, Reason.CPU, before, after, placing)
 
@@ -87,16 +118,18 @@ class RatingBook:
         before = career.skill
         after = skill.without_change(before, change.before, change.after, resets_since=resets_since)
         career.mu, career.sigma = after
-        board.move(standing, after, self._now)
+        board.move(standing, after, self.now)
         if change.reason == Reason.GAME:
             career.count(change.outcome, -1)
             if not resets_since:
                 standing.count(change.outcome, -1)
+                standing.handed_games -= change.is_handed_over
+                _recount_opponents(standing)
         placing = Placing(change.match_id)
         return self._write(season, change.player_id, Reason.VOID, before, after, placing)
 
     def keep_off_the_board(self, season: Season, player_id: UUID) -> None:
-        if standing := self._board.open(season, player_id):
+        if standing := self.standing(season, player_id):
             standing.is_dropped = True
 
     def save(self) -> None:
@@ -108,7 +141,7 @@ class RatingBook:
         """A season's reset reaches each player here, so that a rollover need touch nobody."""
         self._changed.add(key := (season.ladder_id, player_id))
         if key not in self._careers:
-            self._careers[key] = _new_career(season, player_id, self._now)
+            self._careers[key] = _new_career(season, player_id, self.now)
         career = self._careers[key]
         if resets := season.number - career.season_number:
             reset = skill.after_resets(career.skill, resets)
@@ -117,7 +150,7 @@ class RatingBook:
             career.mu, career.sigma = reset
             career.season_number = season.number
         standing = self._board.open(season, player_id)
-        return career, standing or self._board.add(_new_standing(season, career, self._now))
+        return career, standing or self._board.add(_new_standing(season, career, self.now))
 
     def _write(
         self,
@@ -142,15 +175,27 @@ class RatingBook:
             mu_after=after.mu,
             sigma_after=after.sigma,
             rating_after=after.rating,
-            at=self._now,
+            at=self.now,
         )
         self._history.append(change)
         return change
 
 
 @Read
-def _careers(ladder_ids: Collection[int], player_ids: Collection[UUID]) -> QuerySet[Career]:
-    return Career.objects.filter(ladder__in=ladder_ids, player__in=player_ids)
+def _careers(player_ids: Collection[UUID]) -> QuerySet[Career]:
+    return Career.objects.filter(player__in=player_ids)
+
+
+def _recount_opponents(standing: Standing) -> None:
+    """From the games that earned rank and still stand."""
+    if standing.opponents is None:
+        return
+    earned = RatingChange.objects.filter(
+        season=standing.season_id, reason=Reason.GAME, is_handed_over=False, match__voided_at=None
+    )
+    shared = earned.filter(match__in=earned.filter(player=standing.player_id).values("match"))
+    standing.opponents = []
+    standing.meet(set(shared.values_list("player", flat=True)) - {standing.player_id})
 
 
 def _new_career(season: Season, player_id: UUID, now: datetime) -> Career:
@@ -170,5 +215,6 @@ def _new_standing(season: Season, career: Career, now: datetime) -> Standing:
         rating=career.skill.rating,
         sort_key=board.sort_key(career.skill.rating, now),
         last_played_at=career.last_played_at,
+        opponents=[],
         **career.skill._asdict(),
     )

@@ -40,7 +40,7 @@ def void_game(game_id: UUID, *, reason: str = "The game was voided.") -> Voided:
     player_ids = [change.player_id for change in changes]
     lock_players(player_ids)
     season = running_season(match.ladder_id)
-    book = RatingBook([season], player_ids)
+    book = RatingBook.read([season], player_ids)
     corrections = [book.take_back(season, change) for change in changes]
     book.save()
 

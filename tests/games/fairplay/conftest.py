@@ -1,5 +1,7 @@
 import pytest
 
+from tests.games.ladders.conftest import established  # noqa: F401 (a fixture)
+
 
 @pytest.fixture
 def moderator(staff_with):

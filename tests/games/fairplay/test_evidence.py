@@ -1,5 +1,4 @@
 from datetime import timedelta
-from itertools import combinations
 from random import Random
 
 import pytest
@@ -41,6 +40,10 @@ def by_lot(people, games, seed=0):
     return [rng.sample(people, 2) for _ in range(games)]
 
 
+def in_a_circle(ring):
+    return list(zip(ring, ring[1:] + ring[:1], strict=True))
+
+
 def flags():
     examination.examine_new_games()
     examination.examine_prizes()
@@ -50,7 +53,7 @@ def flags():
 def test_three_who_keep_meeting_in_a_crowd_are_one_flag_with_their_games(people):
     ring = people[:3]
     sit(by_lot(people[3:], 100))
-    games = sit(list(combinations(ring, 2)) * 7)
+    games = sit(in_a_circle(ring) * 7)
 
     assert flags() == [("shared_tables", set(ring))]
     findings = Flag.objects.get().findings.all()
@@ -69,13 +72,13 @@ def test_pairing_by_lot_raises_nothing_however_small_the_crowd(people, crowd):
 
 def test_the_best_few_meet_often_because_nobody_else_is_near(people):
     sit(by_lot(people[3:], 100))
-    sit(list(combinations(people[:3], 2)) * 7, rating=2100)
+    sit(in_a_circle(people[:3]) * 7, rating=2100)
     assert flags() == []
 
 
 def test_after_a_verdict_only_new_games_raise_the_matter_again(people):
     pair = people[:2]
-    sit(by_lot(people[2:], 100) + [pair] * 7)
+    sit(by_lot(people[2:], 100) + [pair[::-1]] + [pair] * 6)
     flags()
     verdicts.close(Flag.objects.get(), staff=appoint("moderator"), upheld=False, reason="Friends.")
 
@@ -103,10 +106,24 @@ def test_forfeits_that_go_both_ways_are_ordinary(people):
     assert flags() == []
 
 
-@pytest.mark.parametrize(("leaving", "is_flagged"), [("early", True), ("left", False)])
-def test_many_accounts_that_each_give_up_at_once(people, leaving, is_flagged):
+@pytest.mark.parametrize(
+    ("leaving", "kind"), [("early", "one_way_forfeits"), ("left", "feeding"), ("", "feeding")]
+)
+def test_many_accounts_that_each_lose_once(people, leaving, kind):
     sit([(people[0], giver) for giver in people[1:9]], exits=("", leaving))
-    assert flags() == [("one_way_forfeits", {people[0]})] * is_flagged
+    assert flags() == [(kind, {people[0]})]
+
+
+def test_beating_those_who_win_elsewhere_is_ordinary(people):
+    sit(in_a_circle(people[1:9]) + [(people[0], other) for other in people[1:9]])
+    assert flags() == []
+
+
+@pytest.mark.parametrize(("feeders", "is_flagged"), [(2, True), (6, False)])
+def test_among_other_games_it_takes_feeders_who_come_back(people, feeders, is_flagged):
+    for game in range(6):
+        sit([(people[0], people[1 + game % feeders]), (people[10 + game], people[0])])
+    assert flags() == [("feeding", {people[0]})] * is_flagged
 
 
 @pytest.mark.parametrize(("veterans", "is_flagged"), [(1, True), (2, False)])

@@ -6,7 +6,7 @@ from common.models import AuditEntry
 from games.ladders import activity
 from games.ladders.admin.activity import LadderActivity
 from games.ladders.admin.seasons import CloseSeason
-from games.ladders.boards import seasons
+from games.ladders.boards import rewards
 from games.ladders.models import Ladder, Season
 from games.ladders.selectors import ladder_named, season_of
 from tests.games.ladders.boards.test_seasons import RATINGS, REWARDS, balances
@@ -105,7 +105,7 @@ def test_closing_a_season_shows_what_it_will_pay_and_pays_that(administrator, ad
     assert f"{sum(REWARDS):,}" in administrator.post(url, {"reason": "Early"}).text
     assert season_of("rivals") == season
     assert administrator.act(url, reason="Early").status_code == 302
-    seasons.pay_due_rewards()
+    rewards.pay_due_rewards()
 
     assert balances(players) == REWARDS
     assert "the best" in administrator.read(url_of(season))

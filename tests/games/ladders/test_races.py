@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from accounts.blocking import services as blocking
 from economy import ledger
-from games.ladders.boards import seasons
+from games.ladders.boards import rewards, seasons
 from games.ladders.models import Career, Season, Ticket
 from games.ladders.queueing import matchmaking, queues, seating
 from games.ladders.rating import skill, voiding
@@ -101,12 +101,12 @@ def test_games_settled_twice_and_together_each_start_from_the_last(api, ada, at_
 
 @pytest.mark.postgresql_only
 def test_a_season_closed_and_paid_by_many_at_once_pays_once(at_once, monkeypatch):
-    monkeypatch.setattr(seasons, "PAID_AT_ONCE", 2)
+    monkeypatch.setattr(rewards, "PAID_AT_ONCE", 2)
     players, season = fill_board(RATINGS), season_of("rivals")
 
     def close():
         seasons.close_early(Season.objects.get(pk=season.pk), actor_id=None, reason="Test")
-        seasons.pay_due_rewards()
+        rewards.pay_due_rewards()
 
     all_succeed(at_once([close] * 5))
 
@@ -189,7 +189,7 @@ def test_a_settlement_whose_connection_is_killed_is_done_once(ada, bob, at_once,
 
 @pytest.mark.postgresql_only
 def test_a_payout_whose_connection_is_killed_is_finished_by_the_next(at_once, monkeypatch):
-    monkeypatch.setattr(seasons, "PAID_AT_ONCE", 3)
+    monkeypatch.setattr(rewards, "PAID_AT_ONCE", 3)
     players = fill_board(RATINGS)
     seasons.close_early(season_of("rivals"), actor_id=None, reason="Test")
     post = ledger.post
@@ -201,9 +201,9 @@ def test_a_payout_whose_connection_is_killed_is_finished_by_the_next(at_once, mo
 
     with monkeypatch.context() as broken:
         broken.setattr(ledger, "post", die_at_the_fifth)
-        at_once([seasons.pay_due_rewards])
+        at_once([rewards.pay_due_rewards])
     assert balances(players) == [*REWARDS[:3], *[0] * 10]
 
-    seasons.pay_due_rewards()
+    rewards.pay_due_rewards()
 
     assert balances(players) == REWARDS

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from common import clock
 from common.models import AuditEntry
 from economy import ledger
-from games.ladders.boards import seasons
+from games.ladders.boards import rewards, seasons
 from games.ladders.models import RankReward, Season, Tier
 from games.ladders.selectors import season_of
 from games.play.workers import settlement
@@ -88,17 +88,17 @@ def test_a_game_counts_in_the_season_in_which_it_ends(four, workers, rollover_fi
 
 def test_a_payout_that_dies_half_way_is_finished_by_the_next(api, monkeypatch):
     players = fill_board(RATINGS)
-    monkeypatch.setattr(seasons, "PAID_AT_ONCE", 3)
+    monkeypatch.setattr(rewards, "PAID_AT_ONCE", 3)
     seasons.close_early(season_of("rivals"), actor_id=None, reason="Test")
-    pay = seasons._payment
+    pay = rewards._payment
 
     with monkeypatch.context() as broken:
-        broken.setattr(seasons, "_payment", lambda s, p, e: 1 / 0 if e.rank == 5 else pay(s, p, e))
-        seasons.pay_due_rewards()
+        broken.setattr(rewards, "_payment", lambda s, p, e: 1 / 0 if e.rank == 5 else pay(s, p, e))
+        rewards.pay_due_rewards()
     assert balances(players) == [*REWARDS[:3], *[0] * 10]
     RankReward.objects.update(reward=1)
-    seasons.pay_due_rewards()
-    seasons.pay_due_rewards()
+    rewards.pay_due_rewards()
+    rewards.pay_due_rewards()
 
     assert balances(players) == REWARDS
     assert season_of("rivals", 1).coins_paid == sum(REWARDS)
@@ -110,10 +110,10 @@ def test_a_tier_is_paid_though_the_one_above_it_is_not(api, monkeypatch):
     RankReward.objects.all().delete()
     Tier.objects.update(reward=0)
     Tier.objects.filter(name="Silver").update(reward=7)
-    monkeypatch.setattr(seasons, "PAID_AT_ONCE", 1)
+    monkeypatch.setattr(rewards, "PAID_AT_ONCE", 1)
 
     seasons.close_early(season_of("rivals"), actor_id=None, reason="Test")
-    seasons.pay_due_rewards()
+    rewards.pay_due_rewards()
 
     assert balances(players) == [0, 0, 7, 0]
 
