@@ -54,6 +54,7 @@ export interface View {
   now: string;
   commitment: string | null;
   from_position: boolean;
+  quick_play: boolean;
   rated: boolean;
   code: string | null;
   result: { reason: string; places: number[]; scores: number[] } | null;

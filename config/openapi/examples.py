@@ -64,6 +64,7 @@ _VIEW = {
     "now": _NOW,
     "commitment": "5d1c0a7e93b4f268c7e1d09a3b5f8246e0c9a7d31f4b68250e7c3a9d1b6f4028",
     "from_position": True,
+    "quick_play": False,
     "rated": False,
     "code": None,
     "result": None,

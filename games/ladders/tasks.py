@@ -1,16 +1,17 @@
-from common.scheduling.due import Now
+from common.scheduling.due import Now, due
 from common.scheduling.sweeps import sweep
 from games.ladders.boards import board, rewards, seasons
-from games.ladders.models import Season, Ticket
-from games.ladders.queueing import matchmaking, queues, repeats, seating
+from games.ladders.models import QuickGame, Season, Ticket
+from games.ladders.queueing import matchmaking, queues, quick_play, repeats, seating
 
 _SEARCHING = Ticket.objects.filter(match=None).order_by("ladder_id", "queued_at")
 
 
 # On a beat and never hurried: whoever arrives within one is compared with everyone else who does.
-@sweep(every=seating.PASS_SECONDS, when=[_SEARCHING], starts_clocks=True)
+@sweep(every=seating.PASS_SECONDS, when=[_SEARCHING, due(QuickGame)], starts_clocks=True)
 def match_players() -> None:
     matchmaking.run_pass()
+    quick_play.fill_due()
 
 
 @sweep(every=2, when=[_SEARCHING])

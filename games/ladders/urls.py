@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.ladders.api import ladders, profiles, queue, standings
+from games.ladders.api import ladders, profiles, queue, quick_play, standings
 
 api_patterns = [
     path("ladders", ladders.LaddersView.as_view()),
@@ -11,6 +11,7 @@ api_patterns = [
     path("ladders/<slug:slug>/standings/me", standings.MyStandingView.as_view()),
     path("ladders/<slug:slug>/standings/around-me", standings.AroundMeView.as_view()),
     path("ladders/<slug:slug>/standings/friends", standings.FriendsStandingsView.as_view()),
+    path("quick-play", quick_play.QuickPlayView.as_view()),
     path("me/cooldown", queue.CooldownView.as_view()),
     path("players/<uuid:player_id>", profiles.ProfileView.as_view()),
     path("players/<uuid:player_id>/games", profiles.PlayerGamesView.as_view()),

@@ -65,6 +65,10 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True, kw_only=True)
         return state is None or (state.round == 1 and state.turn <= EARLY_TURNS * len(self.seats))
 
     @property
+    def is_quick_play(self) -> bool:
+        return self.creator is None and self.terms.mode == "exhibition"
+
+    @property
     def shown_deadline(self) -> datetime | None:
         return None if self.paused_at else self.deadline
 

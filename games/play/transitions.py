@@ -78,8 +78,7 @@ def take_open_seats(game: GameSnapshot, newcomers: Sequence[Occupant], now: date
 
 
 def decline(game: GameSnapshot, seat: int, now: datetime) -> Change:
-    is_quick_play = game.terms.mode == "exhibition" and game.creator is None
-    if is_quick_play and sum(occupant.joined for occupant in game.seats) > 1:
+    if game.is_quick_play and sum(occupant.joined for occupant in game.seats) > 1:
         # The strangers who are waiting there lose nothing: the seat is open again.
         seats = (*game.seats[:seat], Occupant(), *game.seats[seat + 1 :])
         return _change(game, [Declined(seat)], now, seats=seats)

@@ -95,11 +95,11 @@ class Cluster:
             client.flushall()
 
     def settled_by_game(self) -> dict[str, bool]:
-        games = "SELECT id::text, settled_at IS NOT NULL FROM play_game WHERE mode <> 'exhibition'"
+        games = "SELECT id::text, settled_at IS NOT NULL FROM play_game WHERE creator_id IS NULL"
         return dict(self._query(games))
 
     def exhibitions_made_at(self) -> list[datetime]:
-        rows = self._query("SELECT created_at FROM play_game WHERE mode = 'exhibition'")
+        rows = self._query("SELECT created_at FROM play_game WHERE creator_id IS NOT NULL")
         return [at for (at,) in rows]
 
     def faults_in_the_books(self) -> str:

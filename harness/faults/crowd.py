@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 1.5
 TIME_TO_NOTICE = timedelta(seconds=1)
 # A request that had begun when its client left may finish. Fewer than this run at once.
 MOST_IN_PROGRESS = 20
-# These games are the run's only exhibitions.
+# These games are the only ones in the run that have a creator.
 NEW_GAME = {
     "ruleset": "classic",
     "mode": "exhibition",

@@ -15,6 +15,7 @@ POLL_SECONDS = 5
 SUMMON_CHANCE = 0.2
 DEAREST_SUMMON = 4 * SUMMON_PRICE
 REPEAT_CHANCE = 0.02
+CORRESPONDENCE = {"ruleset": "classic", "turn_seconds": 604_800}
 
 
 @dataclass
@@ -72,8 +73,15 @@ class Player:
         self.diary.notices += notices
         for notice in notices:
             if notice["type"] in ("match_found", "pairing") and notice["game"]:
-                async with self._noting_surprises():
-                    await self._sit_at(notice["game"]).play()
+                await self.play(notice["game"])
+
+    async def ask_for_quick_play(self) -> str:
+        answer = await self.link.call("POST", "/quick-play", CORRESPONDENCE, expect=(201,))
+        return str(answer.json["id"])
+
+    async def play(self, game_id: str) -> None:
+        async with self._noting_surprises():
+            await self._sit_at(game_id).play()
 
     async def _next_notices(self, wait: int) -> list[Json]:
         after = self.diary.notices[-1]["seq"] if self.diary.notices else 0

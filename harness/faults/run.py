@@ -17,6 +17,7 @@ from harness.faults.plan import ENTRY_FEE, LADDERS, OVERLOAD, Plan
 from harness.faults.players import Player, Room
 from harness.faults.socket_players import SocketPlayer
 
+CORRESPONDENTS = 2
 SETTLING_SECONDS = 90
 REPORT_SECONDS = 15
 
@@ -30,7 +31,7 @@ def run(plan: Plan, folder: Path, report: Callable[[str], None] = print) -> evid
 class Run:
     def __init__(self, plan: Plan, cluster: Cluster) -> None:
         self.plan, self.cluster = plan, cluster
-        count = plan.ranked_players + plan.entrants
+        count = plan.ranked_players + CORRESPONDENTS + plan.entrants
         crowd_size = crowd.ACCOUNTS if OVERLOAD in plan.outages else 0
         director, *tokens = cluster.stage(count + crowd_size, plan.turn_seconds)
         self.chaos, self.room = Chaos(plan, cluster, tokens[count:]), Room(plan)
@@ -40,7 +41,9 @@ class Run:
             next(kinds)(number, token, cluster.ports_in_service, self.room)
             for number, token in enumerate(tokens[:count])
         ]
-        self.ranked, self.entrants = self.players[: -plan.entrants], self.players[-plan.entrants :]
+        self.ranked = self.players[: plan.ranked_players]
+        self.correspondents = self.players[plan.ranked_players :][:CORRESPONDENTS]
+        self.entrants = self.players[-plan.entrants :]
         self.round = 0
 
     async def go(self, report: Callable[[str], None]) -> evidence.Evidence:
@@ -55,6 +58,7 @@ class Run:
             for player in self.entrants:
                 tasks.create_task(player.play_tournament())
             tasks.create_task(self._follow(tournament))
+            tasks.create_task(self._correspond())
             while self.room.moves < 2 * len(self.players):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)  # A fault proves little until games are in play.
             await self.chaos.rage(moves=lambda: self.room.moves, until=self._has_done_enough)
@@ -94,6 +98,12 @@ class Run:
             self.round = event["round"]
             self.room.is_tournament_over = event["status"] in ("finished", "cancelled")
 
+    async def _correspond(self) -> None:
+        """One game after another, so that every fault finds one."""
+        while not self.room.is_closing:
+            seated = [(player, await player.ask_for_quick_play()) for player in self.correspondents]
+            await asyncio.gather(*(player.play(game_id) for player, game_id in seated))
+
     async def _keep_reporting(self, report: Callable[[str], None]) -> None:
         started = time.monotonic()
         while True:
@@ -112,12 +122,16 @@ class Run:
                 break
             await asyncio.sleep(0.5)
 
+        # Only its players may see an exhibition's record.
+        own = self.correspondents[0]
+        records = await evidence.records_of(list(settled_by_game), self.director)
+        records |= await evidence.records_of(list(own.diary.games), own.link)
         gathered = evidence.Evidence(
             plan=self.plan,
             damage=self.chaos.damage,
             accounts=[await evidence.account_of(player) for player in self.players],
             tournament=await evidence.tournament_at(tournament, self.director),
-            records=await evidence.records_of(list(settled_by_game), self.director),
+            records=records,
             settled_by_game=settled_by_game,
             crowd_games_made_at=await asyncio.to_thread(self.cluster.exhibitions_made_at),
             faults_in_the_books=await asyncio.to_thread(self.cluster.faults_in_the_books),

@@ -79,6 +79,7 @@ def _trials(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
 
     modes = Counter(record["mode"] for record in evidence.records.values())
     yield "ranked games", modes["ranked"], plan.ranked_players // 4
+    yield "correspondence games", modes["exhibition"], 1
     yield "tournament games", modes["tournament"], plan.rounds * (plan.entrants // 2)
     yield "tournaments finished", int(tournament.status == "finished"), 1
     yield "coins paid in prizes", sum(row["prize"] for row in tournament.standings), 1

@@ -84,6 +84,7 @@ class GameView(msgspec.Struct, frozen=True, gc=False):
     now: datetime
     commitment: str | None
     from_position: bool
+    quick_play: bool
     rated: bool
     code: str | None
     result: Result | None
@@ -138,6 +139,7 @@ def view_of(game: GameSnapshot, viewer: int | None, now: datetime) -> GameView:
         commitment=_commitment(game),
         from_position=game.position is not None,
         rated=game.is_rated_for(viewer),
+        quick_play=game.is_quick_play,
         code=game.code if game.code and game.seat_of(game.creator) == viewer else None,
         result=cards.result,
     )
@@ -173,6 +175,8 @@ def _served_type(kind: type[Event]) -> type[msgspec.Struct]:
         fields.append(("left_because", Departure))
     elif kind in EVENTS_SHOWING_THE_GAME:
         fields.append(("player", PlayerRef | None))
+    if kind is Joined:
+        fields.append(("cpu", Level | None))
     name = f"{str(kind.__struct_config__.tag).title().replace('_', '')}Event"
     namespace = {"__doc__": kind.__doc__}
     return msgspec.defstruct(name, fields, bases=(kind,), kw_only=True, namespace=namespace)
@@ -206,5 +210,7 @@ def events_of(
                 fields["left_because"] = game.departure_of(event.seat)
             elif isinstance(event, EVENTS_SHOWING_THE_GAME) and event.seat is not None:
                 fields["player"] = players_seen_by(game, viewer)[event.seat]
+                if isinstance(event, Joined):
+                    fields["cpu"] = game.seats[event.seat].cpu
             served.append(_SERVED_TYPES[type(event)](seq=seq, at=step.at, **fields))
     return served

@@ -182,3 +182,17 @@ def test_the_guides_examples(fcm, ada, bob, workers):
 
     assert fcm.take()[0]["data"] == data | {"game": game["id"], "deadline": game["deadline"]}
     assert ada.get(f"/games/{game['id']}/presence") == presence
+
+
+@pytest.mark.embedded_only
+def test_a_correspondence_turn_is_pushed_once_and_then_reminded_of(fcm, ada, bob, workers):
+    register(ada), register(bob, "phone-2")
+    ada.start_game("classic", bob, turn_seconds=86_400)
+    fcm.failures += [BUSY] * 2
+
+    for seconds in (0, 11, 40_000, 30_000, 14_000):
+        workers.wait(seconds)
+        workers.sweep("alert_correspondents", "send_reminders", "forget_expired_pushes")
+        push_after(workers)
+
+    assert sorted(m["data"]["type"] for m in fcm.take()) == ["invitation", "reminder", "your_turn"]
