@@ -17,6 +17,10 @@ import { historyScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
 import { lessonScreen } from "./screens/lesson.js";
 import { noticesScreen } from "./screens/notices.js";
+import { friendsScreen } from "./screens/people/friends.js";
+import { inviteScreen } from "./screens/people/invite.js";
+import { playerScreen } from "./screens/people/player.js";
+import { profileScreen } from "./screens/people/profile.js";
 import { rankedScreen, seasonScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
 import { blocksScreen, reportScreen } from "./screens/safety.js";
@@ -31,6 +35,10 @@ const ROUTES = [
   [/^account$/, accountScreen],
   [/^account\/devices$/, devicesScreen],
   [/^account\/blocks$/, blocksScreen],
+  [/^account\/profile$/, profileScreen],
+  [/^friends$/, friendsScreen],
+  [/^invite\/(\w+)$/, inviteScreen],
+  [/^players\/([\w-]+)$/, playerScreen],
   [/^notices$/, noticesScreen],
   [/^wallet$/, walletScreen],
   [/^lessons$/, coursesScreen],

@@ -16,6 +16,7 @@ export async function accountScreen({ show, signal, reload }) {
   if (!session())
     return show(page("Sign in", "Or just play: a guest needs no account.", signInPanels(hasMail)));
   const links = [
+    link("Profile and privacy", "#/account/profile"),
     link("Past games", "#/games"),
     link("Notices", "#/notices"),
     link("Blocks and reports", "#/account/blocks"),

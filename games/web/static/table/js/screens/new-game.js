@@ -36,24 +36,27 @@ export function cpuPanel() {
 }
 
 export function friendPanel() {
+  const name = field("Their name, or leave it empty for a code", "name", {
+    maxlength: 30,
+    autocomplete: "off",
+  });
+  return panel("Play a friend", gameForm({ open: true }, "Open a table", name));
+}
+
+/** Starts a game against `opponent`, or whoever is named in `nameField`. Other seats are open. */
+export function gameForm(opponent, label, nameField) {
   function start({ ruleset, count, clock, name }) {
     const opponents = Array(seats(ruleset, count)).fill({ open: true });
-    if (name.trim()) opponents[0] = { player: name.trim() };
+    opponents[0] = name?.trim() ? { player: name.trim() } : opponent;
     return startGame({ ruleset, turn_seconds: Number(clock), opponents });
   }
-  return panel(
-    "Play a friend",
-    form(
-      start,
-      choice("Game", "ruleset", RULESETS),
-      field("Their name, or leave it empty for a code", "name", {
-        maxlength: 30,
-        autocomplete: "off",
-      }),
-      opponentCount(),
-      choice("Time for a turn", "clock", CLOCKS, "45"),
-      h("button.primary", "Open a table"),
-    ),
+  return form(
+    start,
+    choice("Game", "ruleset", RULESETS),
+    nameField,
+    opponentCount(),
+    choice("Time for a turn", "clock", CLOCKS, "45"),
+    h("button.primary", label),
   );
 }
 

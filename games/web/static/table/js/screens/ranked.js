@@ -1,4 +1,5 @@
 import { get, missing } from "../kit/api.js";
+import { named } from "../kit/avatar.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
 import { ensurePlayer, isMe, isRegistered } from "../kit/session.js";
@@ -16,14 +17,15 @@ import {
   tabs,
 } from "../kit/widgets.js";
 import { day, ordinal, plural, when } from "../kit/words.js";
+import { playerLink } from "./people/friendship.js";
 import { queueControls } from "./queue.js";
 import { ratingHistory } from "./rating-history.js";
 
 const LADDER_KEY = "meldhouse.ladder";
 
 const COLUMNS = {
-  Rank: (line) => line.rank,
-  Player: (line) => [line.player.name, line.tier && h("small", line.tier)],
+  Rank: (line) => line.rank ?? "–",
+  Player: (line) => [playerLink(line.player, named(line.player)), line.tier && h("small", line.tier)],
   Games: (line) => line.games,
   Rating: (line) => line.rating,
 };
@@ -50,9 +52,10 @@ export async function rankedScreen({ show, signal }, slug) {
       now.open && !queue && registerFirst("play ranked games"),
     ];
   }
-  const [own, board, history, seasons] = await Promise.all([
+  const [own, board, friends, history, seasons] = await Promise.all([
     live(ownPart, signal),
     live(() => standings(`${path}/standings?limit=25`, COLUMNS, signal), signal),
+    queue && live(() => friendsBoard(path, signal), signal),
     queue && ratingHistory(ladder, signal),
     ladder.season > 1 && paged(`${path}/seasons?limit=6`, rows(seasonRow(ladder)), "", signal),
   ]);
@@ -71,6 +74,7 @@ export async function rankedScreen({ show, signal }, slug) {
         h("div.stack", panel([ladder.name, h("small", terms)], own, queue?.element), history),
         h(
           "div.stack",
+          friends,
           panel("Standings", board),
           awards(ladder),
           seasons && panel("Seasons", seasons),
@@ -113,6 +117,12 @@ export async function seasonScreen({ show, signal }, slug, number) {
 function standings(path, columns, signal) {
   const table = standingsTable(columns, (line) => isMe(line.player));
   return paged(path, table, "Nobody has finished their placement games.", signal);
+}
+
+async function friendsBoard(path, signal) {
+  const board = await standings(`${path}/standings/friends?limit=5`, COLUMNS, signal);
+  const [table] = [board].flat();
+  return table.querySelector("tbody tr:not(.mine)") && panel("You and your friends", board);
 }
 
 function standing(mine, { isOver } = {}) {

@@ -79,20 +79,27 @@ function playerPanel({ id, name }, game) {
     await post("/reports", { ...fields, player: id, game });
     outcome.textContent = "The moderators have your report.";
   }
-  async function block() {
-    const effect = "No ladder will match the two of you, and they cannot invite you.";
-    if (!(await confirmed(`Block ${name}?`, `${effect} They are not told.`, "Block"))) return;
-    await client.put(`/me/blocks/${id}`);
-    toast(`${name} is blocked.`, { href: "#/account/blocks", label: "Your blocks" });
-  }
   return panel(
     name,
     form(
       report,
       choice("What was wrong?", "category", CATEGORIES),
       field("What happened, if you like", "text", { maxlength: 2000, autocomplete: "off" }),
-      h("div.buttons", h("button.primary", "Send report"), action("Block", block)),
+      h(
+        "div.buttons",
+        h("button.primary", "Send report"),
+        action("Block", () => block({ id, name })),
+        link("Their page", `#/players/${id}`),
+      ),
     ),
     outcome,
   );
+}
+
+export async function block({ id, name }) {
+  const effect =
+    "Any friendship ends, no ladder will match the two of you, and they cannot invite you.";
+  if (!(await confirmed(`Block ${name}?`, `${effect} They are not told.`, "Block"))) return;
+  await client.put(`/me/blocks/${id}`);
+  toast(`${name} is blocked.`, { href: "#/account/blocks", label: "Your blocks" });
 }

@@ -5,7 +5,7 @@ import { action, field, form, link, page, panel } from "../kit/widgets.js";
 
 const RETURN_KEY = "meldhouse.return";
 // The screens that ask for an account. From any other, signing in leads to the lobby.
-const RETURNED_TO = /^(tournaments|ranked|wallet|join)/;
+const RETURNED_TO = /^(tournaments|ranked|wallet|join|friends|invite)/;
 
 export function rememberScreen(path) {
   if (path !== "account") sessionStorage.setItem(RETURN_KEY, RETURNED_TO.test(path) ? path : "");
