@@ -57,6 +57,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=clock.now)
+    # Null for a guest, and for an account from before this was kept.
+    registered_at = models.DateTimeField(null=True, editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
     country = models.CharField(max_length=2, blank=True, default="", db_default="")
     renamed_at = models.DateTimeField(null=True, editable=False)  # By their own choice.

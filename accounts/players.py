@@ -15,7 +15,7 @@ from accounts.names import naming
 from accounts.names.spelling import clean_name, generated_name
 from accounts.passwords import hash_new_password
 from accounts.signals import items_chosen, player_dressed, player_registered, player_renamed
-from common import audit
+from common import audit, clock
 from common.db.reads import Read
 from common.http.rate_limits import RateLimit
 from common.refusals import Conflict, Forbidden, InvalidRequest, NotAuthenticated, token_needed
@@ -50,6 +50,7 @@ def register(
         if not player.is_guest or player.deleted_at:
             raise Conflict("already_registered", "You already have an account.")
         player.email, player.password, player.is_guest = email, hashed, False
+        player.registered_at = clock.now()
         _save_as(player, name, for_staff=for_staff)
         if guest_id:
             announce_name(guest_id)

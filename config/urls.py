@@ -19,6 +19,7 @@ import games.ladders.urls
 import games.lessons.urls
 import games.play.urls
 import games.tournaments.urls
+import operations.announcements.urls
 import operations.overview.urls
 import operations.urls
 from common.api.checks import check_views
@@ -46,6 +47,7 @@ api_patterns = [
     *games.ladders.urls.api_patterns,
     *games.tournaments.urls.api_patterns,
     *games.lessons.urls.api_patterns,
+    *operations.announcements.urls.api_patterns,
     *operations.overview.urls.api_patterns,
     *operations.urls.api_patterns,
 ]

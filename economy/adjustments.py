@@ -25,6 +25,7 @@ REVERSIBLE_KINDS = (
     Kind.SEASON_REWARD,
     Kind.ADJUSTMENT,
     Kind.BULK_GRANT,
+    Kind.GIFT,
     Kind.SUMMON,
     Kind.ITEM,
 )

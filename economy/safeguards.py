@@ -25,6 +25,8 @@ THRESHOLDS_IN_ALL = 5
 
 # Apps above the economy add theirs: what a member of staff has given away there since a moment.
 OTHER_GRANTS: list[Callable[[Player, datetime], int]] = []
+# The part of that which went in gifts to one player, or with None, in gifts to many.
+GIFTS_TO: list[Callable[[Player, UUID | None, datetime], int]] = []
 
 
 def refuse_own_wallet(is_own: bool) -> None:
@@ -55,7 +57,7 @@ def adjustment_needs_approval(staff: Player, player_id: UUID, amount: int) -> bo
         room = _room_to_grant(staff)
         items = BulkItem.objects.filter(player=player_id, grant__in=_granted_alone(staff))
         theirs = _sum(_adjusted_alone(staff).filter(player=player_id, amount__gt=0), "amount")
-        theirs += _sum(items, "amount")
+        theirs += _sum(items, "amount") + _gifts(staff, player_id)
     else:
         _lock_granter(staff)
         deducted = _adjusted_alone(staff).filter(amount__lt=0)
@@ -70,8 +72,22 @@ def bulk_grant_needs_approval(staff: Player, amounts: Mapping[UUID, int]) -> boo
     for player_id, amount in _adjusted_alone(staff).values_list("player", "amount"):
         if amount > 0 and player_id in amounts:
             adjusted[player_id] += amount
-    earlier = _sum(_granted_alone(staff), "total") + max(adjusted.values(), default=0)
-    return sum(amounts.values()) > min(room, current_policy().approval_threshold - earlier)
+    return sum(amounts.values()) > min(
+        room, _room_in_bulk(staff) - max(adjusted.values(), default=0)
+    )
+
+
+def gift_to_many_needs_approval(staff: Player, total: int) -> bool:
+    return total > min(_room_to_grant(staff), _room_in_bulk(staff))
+
+
+def _room_in_bulk(staff: Player) -> int:
+    earlier = _sum(_granted_alone(staff), "total") + _gifts(staff, None)
+    return current_policy().approval_threshold - earlier
+
+
+def _gifts(staff: Player, player_id: UUID | None) -> int:
+    return sum(given(staff, player_id, clock.now() - ADDED_UP_OVER) for given in GIFTS_TO)
 
 
 def _room_to_grant(staff: Player) -> int:

@@ -9,7 +9,14 @@ from msgspec.structs import force_setattr
 from common.wording import VERBATIM, arguments_of, worded
 
 AlertType = Literal[
-    "your_turn", "reminder", "invitation", "match_found", "pairing", "tournament", "friend_request"
+    "your_turn",
+    "reminder",
+    "invitation",
+    "match_found",
+    "pairing",
+    "tournament",
+    "friend_request",
+    "announcement",
 ]
 # A push holds 4 kB, and a director's reason may be longer.
 LONGEST_TEXT = 400
@@ -19,7 +26,7 @@ class Alert(msgspec.Struct, frozen=True, kw_only=True):
     """All that a push can say. It passes through Apple or Google, and shows on a locked screen."""
 
     type: AlertType
-    game: UUID  # For the type "tournament", its id; for "friend_request", the asker's.
+    game: UUID  # For a "tournament" or "announcement", its id; for "friend_request", the asker's.
     deadline: datetime
     title: str
     body: str

@@ -12,6 +12,7 @@ from accounts.auth.scopes import Scope, needs_scope
 from accounts.push import targets
 from accounts.push.models import Target, is_apple
 from common.api import ApiView, Input, no_content, operation, reply
+from common.languages import languages_of
 from common.refusals import InvalidRequest
 
 PushService = Literal["fcm", "fcm_fid", "apns", "apns_sandbox"]
@@ -38,12 +39,21 @@ class PushView(ApiView):
     @needs_scope(Scope.READ)
     @operation("register_push", answers={200: PushRegistration}, refusals={409: ["not_configured"]})
     def put(self, request: Request, body: PushToken) -> HttpResponse:
-        """Sends this sign-in's pushes there, until it ends. Call it at every launch."""
+        """Sends this sign-in's pushes there, until it ends. Call it at every launch.
+
+        Announcements are pushed in this request's `Accept-Language`, where they have it.
+        """
         caller, token = caller_of(request), body.token.strip()
         if is_apple(body.service) and not re.fullmatch("[0-9a-f]+", token := token.lower()):
             raise InvalidRequest("An APNs token is its bytes in hexadecimal.", field="/token")
         app_id = caller.access.sign_in_app_id
-        target = targets.register(caller.device_id, app_id, service=body.service, token=token)
+        target = targets.register(
+            caller.device_id,
+            app_id,
+            service=body.service,
+            token=token,
+            languages=languages_of(request),
+        )
         return reply(PushRegistration.of(target))
 
     @needs_scope(Scope.READ)

@@ -51,11 +51,15 @@ class Target(Internal):
     service = models.CharField(max_length=12, choices=Service)
     device = models.OneToOneField(Device, models.CASCADE, related_name="push_target")
     registered_at = models.DateTimeField(default=clock.now)
+    # Its `Accept-Language` when it registered: tags with spaces between, most wanted first.
+    languages = models.TextField(blank=True, default="", db_default="")
     # When FCM will again let a whole burst of notifications through to it.
     rested_at = models.DateTimeField(null=True)
 
 
 APPLE_SERVICES = (Target.Service.APNS, Target.Service.APNS_SANDBOX)
+# What a push of each type is about, if not a game.
+SUBJECTS = {"tournament": "tournament", "friend_request": "player", "announcement": "message"}
 APPLE_FIELDS = {"title": ("title-loc-key", "title-loc-args"), "body": ("loc-key", "loc-args")}
 
 
@@ -100,7 +104,7 @@ class Push(RetriedWork):
     def data(self) -> dict[str, str]:
         """For the app. FCM takes only strings."""
         deadline = self.deadline.isoformat().replace("+00:00", "Z")
-        about = {"tournament": "tournament", "friend_request": "player"}.get(self.type, "game")
+        about = SUBJECTS.get(self.type, "game")
         return {"type": self.type, about: str(self.game), "deadline": deadline}
 
     @property

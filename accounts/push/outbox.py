@@ -24,6 +24,11 @@ def post(deliveries: Sequence[Delivery]) -> None:
     _queue(_drafts(deliveries))
 
 
+def post_to_devices(deliveries: Sequence[Delivery]) -> None:
+    """As `post`, but each alert comes with the id of one device."""
+    _queue([_draft(device_id, alert) for device_id, alert in deliveries])
+
+
 def keep_only(
     alert_type: AlertType, deliveries: Sequence[Delivery], *, deadlines: tuple[datetime, datetime]
 ) -> None:
@@ -45,10 +50,14 @@ def _drafts(deliveries: Sequence[Delivery]) -> list[Push]:
     for player_id, device_id in _devices({pk for pk, _ in deliveries}, clock.now()):
         devices[player_id].append(device_id)
     return [
-        Push(device_id=device_id, **msgspec.structs.asdict(alert))
+        _draft(device_id, alert)
         for player_id, alert in deliveries
         for device_id in devices[player_id]
     ]
+
+
+def _draft(device_id: UUID, alert: Alert) -> Push:
+    return Push(device_id=device_id, **msgspec.structs.asdict(alert))
 
 
 @Read

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -18,7 +19,9 @@ def targets_of(player_id: UUID) -> QuerySet[Target]:
 
 
 @transaction.atomic
-def register(device_id: UUID, app_id: str, *, service: str, token: str) -> Target:
+def register(
+    device_id: UUID, app_id: str, *, service: str, token: str, languages: Sequence[str] = ()
+) -> Target:
     """Takes the token from any other sign-in, in case that one never signed out."""
     credentials_for(service).require(app_id)
     device = Device.objects.filter(pk=device_id).select_for_update(no_key=True).first()
@@ -26,10 +29,10 @@ def register(device_id: UUID, app_id: str, *, service: str, token: str) -> Targe
         raise NotAuthenticated("not_authenticated", "This sign-in has ended.")
     Target.objects.filter(device=device).exclude(token=token).delete()
     (target,) = Target.objects.bulk_create(
-        [Target(token=token, service=service, device=device)],
+        [Target(token=token, service=service, device=device, languages=" ".join(languages))],
         update_conflicts=True,
         unique_fields=["token"],
-        update_fields=["service", "device", "registered_at"],
+        update_fields=["service", "device", "languages", "registered_at"],
     )
     if surplus := list(targets_of(device.player_id).values_list("pk", flat=True)[MAX_TARGETS:]):
         targets_of(device.player_id).filter(pk__in=surplus).delete()

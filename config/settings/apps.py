@@ -4,6 +4,7 @@ INSTALLED_APPS = [
     "config",
     "operations",
     "operations.overview",
+    "operations.announcements",
     "games.fairplay",
     "games.web",
     "games.lessons",
@@ -44,6 +45,7 @@ INSTALLED_APPS = [
 # The apps that have a `receivers` module, in the order in which their receivers hear a signal.
 # Receivers share the sender's transaction, so this follows the lock order in docs/architecture.md.
 RECEIVER_ORDER = [
+    "operations.announcements",
     "operations.overview",
     "games.fairplay",
     "games.tournaments",  # Locks tournaments.

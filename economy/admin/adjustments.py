@@ -1,6 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -243,6 +243,8 @@ class Approvals(AdminPage):
     title = "Approvals"
     permission = "economy.review_adjustment"
     menu = Menu("Economy", "approval", order=60)
+    # Apps above the economy add what waits there.
+    others: ClassVar[list[Callable[[HttpRequest], Grid]]] = []
 
     def blocks(self) -> Iterator[object]:
         single = selectors.pending_adjustments().select_related("player", "item", "requested_by")
@@ -267,3 +269,4 @@ class Approvals(AdminPage):
             empty="None is waiting.",
             most=APPROVALS_SHOWN,
         )
+        yield from (waiting(self.request) for waiting in self.others)

@@ -14,6 +14,7 @@ class Kind(models.TextChoices):
     SEASON_REWARD = "season_reward", "Season reward"
     ADJUSTMENT = "adjustment"
     BULK_GRANT = "bulk_grant", "Bulk grant"
+    GIFT = "gift"
     PURCHASE = "purchase"
     SUMMON = "summon"
     ITEM = "item"

@@ -18,6 +18,7 @@ from economy import selectors as economy
 from games.fairplay.models import Case, Flag, Report
 from games.tournaments.models import Tournament
 from operations import maintenance
+from operations.announcements import sending
 
 LONGEST_QUEUE = 999
 
@@ -63,7 +64,8 @@ def _queues(request: HttpRequest) -> Iterator[Stat]:
         flags = Flag.objects.seen_by(request.user).filter(status=Case.Status.OPEN)
         yield _queue("Fair-play flags", capped_count(flags, LONGEST_QUEUE), url_of(Flag))
     if may("economy.review_adjustment"):
-        yield _queue("Coin approvals", economy.pending_approvals(), reverse("admin:approvals"))
+        waiting = economy.pending_approvals() + sending.pending().count()
+        yield _queue("Coin approvals", waiting, reverse("admin:approvals"))
     if may("tournaments.view_tournament"):
         paused = visible_tournaments(request).filter(status=Tournament.Status.PAUSED)
         url = f"{url_of(Tournament)}?status=paused"

@@ -32,6 +32,7 @@ from games.play.selectors import GameRecord, records_of
 from games.play.viewing.visibility import GameView, view_of
 from games.tournaments import models as tournaments
 from games.tournaments.shapes import EntryView
+from operations.announcements.models import Announcement, Muting, Receipt
 from operations.overview.api.slicing import Section, columns, each, shown_as
 
 
@@ -72,6 +73,11 @@ SECTIONS = {
     ),
     "privacy": shown_as(PrivacySettings, Privacy.objects.all()),
     "invite_links": columns("InviteLink", InviteLink, "at"),
+    "messages": columns(
+        "Message", Announcement, "id", "title", "body", "coins", "starts_at", item="item__slug"
+    ).where(status=Announcement.Status.SENT),
+    "messages_read": columns("Reading", Receipt, "is_claimed", "at", message="announcement"),
+    "announcements_muted": columns("Muting", Muting, "at"),
     "blocks": shown_as(BlockedPlayer, Block.objects.select_related("blocked"), "blocker"),
     "sanctions": shown_as(SanctionShown, Sanction.objects.all()),
     "reports": shown_as(FiledReport, Report.objects.select_related("player"), "reporter"),
@@ -136,6 +142,7 @@ LEFT_OUT = {
         "accounts.Mention.named",
         "accounts.Mention.reader",
         "accounts.Renaming.player",
+        "announcements.Announcement.pushed_up_to",
         "common.KeptAnswer.player",
         "presence.Presence.player",
         "push.Push.device",
@@ -155,6 +162,8 @@ LEFT_OUT = {
     ],
     "It records work done as staff, which is the operator's": [
         "admin.LogEntry.user",
+        "announcements.Announcement.approver",
+        "announcements.Announcement.sender",
         "common.AuditEntry.actor",
         "economy.Adjustment.requested_by",
         "economy.Adjustment.reviewed_by",

@@ -1,9 +1,9 @@
 """One list of a player's export: which rows are theirs, and how they are shown."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import msgspec
@@ -32,6 +32,9 @@ class Section:
     show: Callable[[list[Any]], Sequence[Any]]
     owner: str = "player"
     key: str = "pk"
+
+    def where(self, **conditions: Any) -> Self:
+        return replace(self, rows=self.rows.filter(**conditions))
 
     def items(self, player_id: UUID) -> Iterator[Any]:
         remaining = own = self.rows.filter(**{self.owner: player_id}).order_by(self.key)

@@ -23,7 +23,7 @@ LISTS = {
     "play.game": {S, M, D},
     "economy.wallet economy.posting economy.transfer economy.adjustment economy.bulkgrant": {S, E},
     "purchases.purchase purchases.pack shop.item": {S, E},
-    "promotions.promotion": {S, E},
+    "promotions.promotion announcements.announcement": {S, E},
     "accounts.barredname": {M},
     "sanctions.sanction": {S, M},
     "clients.clientapp": {S},
@@ -41,8 +41,8 @@ PAGES = {
     """approvals approve_adjustment reject_adjustment approve_bulk_grant reject_bulk_grant
     approve_bulk_reversal reject_bulk_reversal change_policy books check_books economy_report
     export_flows export_entries export_holders""": {E},
-    "promotion_calendar": {S, E},
-    "schedule_promotion stop_promotion": {E},
+    "promotion_calendar announce announce_promotion message_player withdraw_announcement": {S, E},
+    "schedule_promotion stop_promotion approve_announcement": {E},
     "grant_item take_item_back": {S, E},
     "change_item_price": {E},
     "add_note sign_player_out": {S, M},
@@ -61,8 +61,8 @@ ENDPOINTS = {
     r"post:players/.*/items": {S, E},
     r"post:adjustments/.*/withdraw": {S, E},
     r"post:adjustments/.* patch:economy/policy": {E},
-    r"get:promotions": {S, E},
-    r"post:promotions.*": {E},
+    r"get:promotions (get|post):announcements post:announcements/.*/withdraw": {S, E},
+    r"post:promotions.* post:announcements/.*/approve": {E},
     r"post:players/.*/sanctions post:sanctions/.* post:games/.*/void": {M},
     r"(post|patch):tournaments(?!.*house-money).*": {D},
 }
@@ -81,6 +81,8 @@ SAMPLES = {
     "director": "nobody",
     "players": ["nobody"],
     "places": [1, 2],
+    "title": "Hello",
+    "body": "Welcome",
     "starts_at": "2999-01-01T00:00:00Z",
     "ends_at": "2999-01-02T00:00:00Z",
 }

@@ -14,7 +14,7 @@ from economy.promotions.terms import terms_at
 from economy.shop.models import Item
 from economy.shop.prices import present_prices
 from tests.economy.promotions.offers import in_hours, promote
-from tests.games.play.small_games import DRAW, POSITION
+from tests.games.play.small_games import SUMMON, ready_to_summon
 
 embedded_only = pytest.mark.embedded_only
 
@@ -97,15 +97,14 @@ def test_the_ledger_says_which_promotion_paid_what(api, economist):
 
 @embedded_only
 def test_a_game_keeps_a_promotions_price_and_its_misties_count_for_it(workers, economist, ada, bob):
-    made = promote(economist, ends=0.01, policy={"summon_price": 40})
+    made = promote(economist, policy={"summon_price": 40})
     workers.wait(1)
-    game = ada.start_game("rivals", bob, position=POSITION, turn_seconds=600)
-    workers.wait(60)
+    mover, view = ready_to_summon(ada, bob)
+    economist.post(f"/promotions/{made['id']}/stop", {"reason": "Enough"})
 
-    drawn = ada.move(game, DRAW)["game"]
-    ada.move(drawn, {"type": "summon"}, {"type": "summon"})
+    mover.move(view, SUMMON, SUMMON)
 
-    entry = latest_entry(ada)
+    entry = latest_entry(mover)
     assert (entry["amount"], entry["promotion"]) == (-40, {"id": made["id"], "coins": 60})
 
 

@@ -90,7 +90,9 @@ def test_staff_set_up_a_store_and_its_packs(api, ada, admin_as):
     assert administrator.post(add, pack | {"coins": 1}).status_code == 302
     assert economist.post(url_of(Pack.objects.get()), pack).status_code == 302
 
-    assert ada.get("/packs?store=google")["results"] == [{"product_id": PRODUCT, "coins": 700}]
+    assert ada.get("/packs?store=google")["results"] == [
+        {"product_id": PRODUCT, "coins": 700, "bonus": 0}
+    ]
     assert PRODUCT in economist.read(url_of(Pack.objects.get()))
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT service_account FROM {GooglePlaySeller._meta.db_table}")

@@ -1,0 +1,1 @@
+"""Messages from staff to players. Each is one row, however many it is for."""

@@ -1,0 +1,359 @@
+from collections.abc import Iterator
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from django import forms
+from django.contrib import admin
+from django.db import transaction
+from django.http import HttpRequest
+
+from accounts.models import Player
+from common import clock
+from common.admin import (
+    AsOfNow,
+    Banner,
+    Button,
+    Buttons,
+    Facts,
+    Grid,
+    LocalTimeField,
+    Menu,
+    ReadOnlyAdmin,
+    StaffAction,
+    TimeZoneField,
+    badge,
+    link_to,
+    page,
+    section,
+    url_of,
+)
+from common.admin.cells import Tone
+from common.languages import LANGUAGE_TAG
+from common.zones import on_clocks_of
+from economy.admin.adjustments import APPROVALS_SHOWN, Approvals
+from economy.models import Transfer
+from economy.promotions.models import Promotion
+from economy.shop.models import Item
+from games.ladders.models import Ladder
+from games.tournaments.models import Tournament
+from operations.announcements import models, sending, shapes
+from operations.announcements.models import Announcement
+
+Audience, Status = Announcement.Audience, Announcement.Status
+TONES: dict[str, Tone] = {Status.PENDING: "warning", Status.SCHEDULED: "info", Status.SENT: "good"}
+RECENT_MESSAGES = 5
+TOURNAMENTS_OFFERED = 100
+
+
+def status_of(announcement: Announcement) -> str:
+    if announcement.status == Status.SENT and announcement.ends_at <= clock.now():
+        return badge("Ended")
+    return badge(announcement.get_status_display(), TONES.get(announcement.status, "plain"))
+
+
+def audience_of(announcement: Announcement) -> str:
+    days, named = announcement.days, announcement.ladder or announcement.tournament
+    match announcement.audience:
+        case Audience.NEW:
+            return f"Players who joined in the {days} days before it, or since"
+        case Audience.LAPSED:
+            return f"Players with no game in the {days} days before it"
+        case Audience.PLAYER:
+            return str(announcement.player)
+    return announcement.get_audience_display() + (f": {named}" if named else "")
+
+
+def gift_of(announcement: Announcement) -> str:
+    coins = announcement.coins and f"{announcement.coins:,} calicoins"
+    return " and ".join(str(part) for part in (coins, announcement.item) if part)
+
+
+def _texts(announcement: Announcement) -> Grid:
+    others = [[tag, text["title"], text["body"]] for tag, text in announcement.translations.items()]
+    first = [announcement.language, announcement.title, announcement.body]
+    return Grid(["Language", "Title", "Body"], [first, *others])
+
+
+def _total(total: int, worth: int) -> Facts:
+    return Facts({"Players who may claim it": total // worth, "Worth in all": total})
+
+
+@admin.register(Announcement)
+class AnnouncementAdmin(ReadOnlyAdmin):
+    menu = Menu("Players", "campaign", order=60)
+    list_display = ["title", "state", "to", "sent", "gift", "sender"]
+    fields = [*list_display[1:], "ends", "push", "approver"]
+    list_filter = ["status"]
+    list_lookups = ["player"]
+    list_select_related = ["sender", "player", "ladder", "tournament", "item"]
+
+    @admin.display(description="status")
+    def state(self, announcement: Announcement) -> str:
+        return status_of(announcement)
+
+    def to(self, announcement: Announcement) -> Player | str:
+        return announcement.player or audience_of(announcement)
+
+    @admin.display(description="from")
+    def sent(self, announcement: Announcement) -> str:
+        return on_clocks_of(announcement.time_zone, announcement.starts_at)
+
+    @admin.display(description="until")
+    def ends(self, announcement: Announcement) -> str:
+        return on_clocks_of(announcement.time_zone, announcement.ends_at)
+
+    def gift(self, announcement: Announcement) -> str:
+        return gift_of(announcement)
+
+    def blocks(self, request: HttpRequest, row: Announcement) -> Iterator[object]:
+        yield _texts(row)
+        if row.worth:
+            yield _total(row.total, row.worth)
+        if row.coins:
+            yield Buttons([Button("Claims in the ledger", f"{url_of(Transfer)}?cause_id={row.id}")])
+
+
+@section(Player, permission="announcements.view_announcement", order=30)
+def messages_to(request: HttpRequest, player: Player) -> Iterator[Grid]:
+    theirs = Announcement.objects.filter(player=player).select_related("sender", "item")
+    latest = list(theirs.order_by("-ends_at")[:RECENT_MESSAGES])
+    receipts = models.Receipt.objects.filter(player=player, announcement__in=latest)
+    done = {each.announcement_id: "Claimed" if each.is_claimed else "Read" for each in receipts}
+    rows = [
+        [link_to(request, each), done.get(each.id) or status_of(each), gift_of(each), each.sender]
+        for each in latest
+    ]
+    if rows:
+        everything = Button("All messages", f"{url_of(Announcement)}?player={player.id}")
+        yield Grid(["Message", "Status", "Gift", "By"], rows, "Messages", buttons=[everything])
+
+
+def waiting_gifts(request: HttpRequest) -> Grid:
+    waiting = sending.pending().select_related("sender").order_by("id")[: APPROVALS_SHOWN + 1]
+    return Grid(
+        ["Announcement", "Worth in all", "Sent by"],
+        [[link_to(request, each), each.total, each.sender] for each in waiting],
+        title="Gifts",
+        empty="None is waiting.",
+        most=APPROVALS_SHOWN,
+    )
+
+
+Approvals.others.append(waiting_gifts)
+
+
+def _title_field(**more: Any) -> forms.CharField:
+    return forms.CharField(max_length=models.LONGEST_TITLE, **more)
+
+
+def _body_field(**more: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": 3})
+    return forms.CharField(max_length=models.LONGEST_BODY, widget=widget, **more)
+
+
+def _language_field(**more: Any) -> forms.RegexField:
+    invalid = {"invalid": "Give a language tag, such as fr or pt-BR."}
+    return forms.RegexField(LANGUAGE_TAG, strip=True, error_messages=invalid, **more)
+
+
+def _items() -> list[tuple[str, str]]:
+    return [("", "None"), *Item.objects.order_by("name").values_list("slug", "name")]
+
+
+class MessageForm(forms.Form):
+    title = _title_field()
+    body = _body_field(help_text="Plain text.")
+    language = _language_field(initial="en")
+    push = forms.BooleanField(
+        label="Push it to phones",
+        required=False,
+        help_text="Except to players who have turned these pushes off.",
+    )
+    coins = forms.IntegerField(
+        label="Gift of calicoins", min_value=0, max_value=shapes.LARGEST_GIFT, required=False
+    )
+    item = forms.ChoiceField(label="Gift of an item", choices=_items, required=False)
+
+
+class AnnouncementForm(MessageForm):
+    audience = forms.ChoiceField(choices=Audience.choices[:-1])
+    days = forms.IntegerField(
+        min_value=1,
+        max_value=models.MOST_DAYS,
+        required=False,
+        help_text="The new joined within so many days, and the lapsed have had no game in them. "
+        f"If empty, {models.USUAL_DAYS}.",
+    )
+    ladder = forms.ChoiceField(
+        choices=lambda: [("", "None"), *Ladder.objects.values_list("slug", "name")], required=False
+    )
+    tournament = forms.ChoiceField(
+        choices=lambda: [
+            ("", "None"),
+            *Tournament.objects.order_by("-id").values_list("id", "name")[:TOURNAMENTS_OFFERED],
+        ],
+        required=False,
+    )
+    starts_at = LocalTimeField(label="Send at", required=False, help_text="If empty, now.")
+    ends_at = LocalTimeField(
+        label="Take down at", required=False, help_text="If empty, in 30 days."
+    )
+    time_zone = TimeZoneField()
+
+    def __init__(self, **kwargs: Any) -> None:
+        """It always offers one more translation than has been typed."""
+        super().__init__(**kwargs)
+        numbers = range(1, models.MOST_TRANSLATIONS + 1)
+        typed = [n for n in numbers if any(self.data.get(f"{part}_{n}") for part in self.PARTS)]
+        self.numbers = numbers[: max(typed, default=0) + 1]
+        for number in self.numbers:
+            for part, field in self.PARTS.items():
+                label = f"Translation {number}: {part}"
+                self.fields[f"{part}_{number}"] = field(label=label, required=False)
+        self.fields[f"body_{self.numbers[-1]}"].help_text = "The preview has room for another."
+
+    PARTS = {"language": _language_field, "title": _title_field, "body": _body_field}
+
+    def clean(self) -> None:
+        data, translations = self.cleaned_data, {}
+        for number in self.numbers:
+            language, title, body = (data.pop(f"{part}_{number}", "") for part in self.PARTS)
+            if language in translations:
+                self.add_error(f"language_{number}", "It has two texts in this language.")
+            elif language and title and body:
+                translations[language] = {"title": title, "body": body}
+            elif language or title or body:
+                self.add_error(f"body_{number}", "A translation needs all three of its parts.")
+        data["translations"] = translations
+
+
+class Announcing(StaffAction):
+    permission = sending.MAY_SEND
+    is_slow_to_preview = True  # A gift's audience is counted.
+
+    def preview(self, data: dict[str, Any]) -> Iterator[object]:
+        given = {name: value for name, value in data.items() if value not in (None, "")}
+        gift = {name: given.pop(name) for name in ("coins", "item") if name in given}
+        new = msgspec.convert(given | {"gift": gift} | self.fixed_fields(), shapes.NewAnnouncement)
+        self.draft = draft = sending.draft(self.staff, new)
+        yield _texts(draft)
+        starts, ends = (
+            on_clocks_of(draft.time_zone, at) for at in (draft.starts_at, draft.ends_at)
+        )
+        yield Facts({"To": audience_of(draft), "Pushed": draft.push, "Gift": gift_of(draft)})
+        yield AsOfNow(Facts({"From": starts, "Until": ends}))
+        if draft.worth:
+            yield AsOfNow(_total(draft.total, draft.worth))
+        with transaction.atomic():
+            is_held = sending.needs_approval(draft)
+        if is_held:
+            yield Banner("The gift is past your limits, so it waits for approval.", "warning")
+
+    def fixed_fields(self) -> dict[str, Any]:
+        return {}
+
+    def perform(self, data: dict[str, Any]) -> str:
+        self.made = sending.announce(self.draft)
+        is_held = self.made.status == Status.PENDING
+        return (
+            f"It is {'waiting for a second person to approve it' if is_held else self.made.status}."
+        )
+
+
+@page
+class Announce(Announcing):
+    name = "announce"
+    title = "Write an announcement"
+    listed_with = Announcement
+    tone = "primary"
+    form_class = AnnouncementForm
+
+
+@page
+class AnnouncePromotion(Announcing):
+    name = "announce_promotion"
+    title = "Announce it"
+    model = Promotion
+    tone = "primary"
+    form_class = AnnouncementForm
+
+    @classmethod
+    def is_offered(cls, request: HttpRequest, subject: Promotion) -> bool:
+        return subject.status_at(clock.now()) in ("coming", "running")
+
+    def get_form(self, **kwargs: Any) -> forms.BaseForm:
+        promotion: Promotion = self.subject
+        zone = ZoneInfo(promotion.time_zone)
+        initial = {
+            "title": promotion.name,
+            "body": promotion.description,
+            "starts_at": promotion.starts_at.astimezone(zone).replace(tzinfo=None),
+            "ends_at": promotion.ends_at.astimezone(zone).replace(tzinfo=None),
+            "time_zone": promotion.time_zone,
+        }
+        return super().get_form(initial=initial, **kwargs)
+
+
+@page
+class MessagePlayer(Announcing):
+    name = "message_player"
+    title = "Send a message"
+    model = Player
+    form_class = MessageForm
+
+    @classmethod
+    def is_offered(cls, request: HttpRequest, subject: Player) -> bool:
+        return subject.is_active and subject != request.user
+
+    def fixed_fields(self) -> dict[str, Any]:
+        return {"player": self.subject.id}
+
+
+@page
+class ApproveAnnouncement(StaffAction):
+    name = "approve_announcement"
+    title = "Approve"
+    permission = sending.MAY_APPROVE
+    model = Announcement
+    tone = "primary"
+
+    @classmethod
+    def is_offered(cls, request: HttpRequest, subject: Announcement) -> bool:
+        return subject.status == Status.PENDING and subject.sender != request.user
+
+    def blocks(self) -> Iterator[object]:
+        announcement = self.subject
+        yield _texts(announcement)
+        yield Facts({"To": audience_of(announcement), "Gift": gift_of(announcement)})
+
+    def preview(self, data: dict[str, Any]) -> Iterator[object]:
+        announcement = self.subject
+        announcement.starts_at = max(announcement.starts_at, clock.now())
+        announcement.approver = self.staff
+        yield AsOfNow(_total(sending.total_of(announcement), announcement.worth or 1))
+
+    def perform(self, data: dict[str, Any]) -> str:
+        return (
+            f"It is {sending.approve(self.staff, self.subject.id, reason=data['reason']).status}."
+        )
+
+
+@page
+class WithdrawAnnouncement(StaffAction):
+    name = "withdraw_announcement"
+    title = "Withdraw"
+    permission = sending.MAY_SEND
+    model = Announcement
+    tone = "danger"
+    explanation = (
+        "Players no longer see it, and cannot claim its gift. They keep what they claimed."
+    )
+
+    @classmethod
+    def is_offered(cls, request: HttpRequest, subject: Announcement) -> bool:
+        return subject.status != Status.WITHDRAWN
+
+    def perform(self, data: dict[str, Any]) -> str:
+        sending.withdraw(self.staff, self.subject.id, reason=data["reason"])
+        return "It is withdrawn."

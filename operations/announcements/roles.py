@@ -1,0 +1,3 @@
+_SENDING = ["announcements.view_announcement", "announcements.add_announcement"]
+
+ROLE_PERMISSIONS = {"support": _SENDING, "economist": _SENDING}
