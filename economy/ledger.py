@@ -14,6 +14,7 @@ from common.db.reads import Read
 from common.refusals import PaymentRequired, Refusal
 from common.wording import say
 from economy.models import Kind, Posting, Transfer, Wallet
+from economy.signals import transfers_posted
 
 # A player's wallet, by their id, or a house account, by its name.
 Account = UUID | str
@@ -125,6 +126,7 @@ def _post(movements: Sequence[Movement]) -> list[Movement]:
     if new:
         lists.insert(postings)
         lists.upsert(list(wallets.values()), fields=["balance"])
+        transfers_posted.send(Transfer, postings=postings)
     return new
 
 

@@ -173,6 +173,8 @@ def _enforce(sanction_id: UUID) -> None:
     if Sanction.objects.filter(pk=sanction_id, is_enforced=False).update(is_enforced=True):
         sanction = Sanction.objects.select_related("player").get(pk=sanction_id)
         if sanction.is_in_force:
-            player_sanctioned.send(Sanction, player=sanction.player, scope=sanction.scope)
+            player_sanctioned.send(
+                Sanction, player=sanction.player, scope=sanction.scope, ends_at=sanction.ends_at
+            )
             told = Sanctioned(cast(ScopeName, sanction.scope), sanction.reason, sanction.ends_at)
             inbox.notify([(sanction.player_id, told)])

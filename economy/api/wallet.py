@@ -10,7 +10,7 @@ from accounts.auth.authentication import caller_of, player_of, staff_of
 from accounts.selectors import player_or_404
 from common.api import ApiView, Page, PageQuery, operation, paginate, reply
 from economy import ledger, rewards
-from economy.models import Kind, Posting
+from economy.models import Kind, Posting, Transfer
 
 STAFF_ONLY = {403: ["staff_only"]}
 
@@ -22,6 +22,11 @@ class Balance(msgspec.Struct):
 class Cause(msgspec.Struct):
     type: str
     id: UUID
+
+    @classmethod
+    def of(cls, transfer: Transfer) -> Self | None:
+        kind = transfer.cause_type.partition(".")[2]
+        return cls(kind, transfer.cause_id) if transfer.cause_id else None
 
 
 class Promoted(msgspec.Struct):
@@ -45,9 +50,6 @@ class WalletEntry(msgspec.Struct):
     @classmethod
     def of(cls, posting: Posting) -> Self:
         transfer = posting.transfer
-        cause = transfer.cause_id and Cause(
-            transfer.cause_type.partition(".")[2], transfer.cause_id
-        )
         gain = transfer.promotion_coins or 0
         return cls(
             id=transfer.id,
@@ -55,7 +57,7 @@ class WalletEntry(msgspec.Struct):
             balance=posting.balance or 0,
             kind=Kind(transfer.kind),
             reason=transfer.reason,
-            cause=cause or None,
+            cause=Cause.of(transfer),
             reverses=transfer.reverses_id,
             promotion=Promoted(transfer.promotion, gain) if transfer.promotion else None,
             at=transfer.at,

@@ -16,6 +16,7 @@ from economy.promotions.terms import Deal, terms_at
 from economy.purchases.models import WHOLE, Pack, Purchase, Refund, Seller, Store
 from economy.purchases.notices import PurchaseRefunded
 from economy.purchases.receipts import Payment, Receipt, RefundNews
+from economy.signals import purchase_settled
 
 
 @transaction.atomic
@@ -120,6 +121,7 @@ def _settle(purchase: Purchase) -> int:
 
     change, purchase.refunded = purchase.refunded - refunded, refunded
     purchase.save(update_fields=["refunded", "credit"])
+    purchase_settled.send(Purchase, purchase=purchase, change=change)
     return change
 
 

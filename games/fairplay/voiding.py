@@ -16,6 +16,7 @@ from economy.models import Kind, Posting, Transfer
 from games.fairplay.involvement import require_uninvolved
 from games.fairplay.models import Voiding
 from games.fairplay.notices import GameVoided
+from games.fairplay.signals import game_voided
 from games.ladders.rating import voiding as ladder_voiding
 from games.play import store
 from games.play.models import Game
@@ -76,6 +77,7 @@ def void(game_id: UUID, *, staff: Player, reason: str, refund_in_full: bool = Fa
 
     Voiding.objects.create(game_id=game_id, by=staff, reason=reason)
     audit.record("void_game", Game(pk=game_id), actor_id=staff.id, reason=reason)
+    game_voided.send(Game, game=game)
     inbox.notify([(player_id, GameVoided(game_id, reason)) for player_id in people])
     return VoidChanges(
         already_void=False,

@@ -9,3 +9,9 @@ rewards_coming = Signal()
 
 # Sent with `player_ids`. A receiver returns those of them whose season rewards must be held.
 suspects_wanted = Signal()
+
+# Sent with `changes`, the new lines of rating history, each with its `season`.
+ratings_changed = Signal()
+
+# Sent with `season`, in the transaction that pays the last of its rewards.
+season_closed = Signal()

@@ -16,6 +16,7 @@ from games.ladders.models import Career, RatingChange, Season, Standing
 from games.ladders.rating import cpus, skill
 from games.ladders.rating.skill import Skill
 from games.ladders.selectors import skill_of
+from games.ladders.signals import ratings_changed
 
 Outcome = Literal["win", "draw", "loss"]
 Reason = RatingChange.Reason
@@ -136,6 +137,7 @@ class RatingBook:
         lists.upsert([self._careers[key] for key in self._changed], key=["player", "ladder"])
         lists.insert(self._history)
         self._board.save()
+        ratings_changed.send(RatingChange, changes=self._history)
 
     def _open(self, season: Season, player_id: UUID) -> tuple[Career, Standing]:
         """A season's reset reaches each player here, so that a rollover need touch nobody."""
@@ -164,7 +166,7 @@ class RatingBook:
         change = RatingChange(
             player_id=player_id,
             ladder_id=season.ladder_id,
-            season_id=season.pk,
+            season=season,
             match_id=placing.game_id,
             reason=reason,
             place=placing.place,

@@ -12,6 +12,7 @@ from games.tournaments import pairing, selectors
 from games.tournaments.models import Entry, Nudge, Standing, Tournament
 from games.tournaments.services import arenas, field, matches, money, setup, starting, wakeups
 from games.tournaments.services.locking import Work, locked
+from games.tournaments.signals import tournament_ended
 
 Status = Tournament.Status
 
@@ -190,6 +191,7 @@ def _end(tournament: Tournament, status: Tournament.Status) -> None:
     tournament.status, tournament.ended_at = status, tournament.ended_at or clock.now()
     tournament.next_round_at = tournament.paused_at = None
     tournament.is_held = False
+    tournament_ended.send(Tournament, tournament=tournament)
 
 
 def _store_standings(

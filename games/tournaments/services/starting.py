@@ -11,6 +11,7 @@ from games.tournaments import pairing, selectors
 from games.tournaments.models import Entry, Tournament
 from games.tournaments.services import field, limits
 from games.tournaments.services.locking import Work
+from games.tournaments.signals import tournament_started
 
 Status = Entry.Status
 
@@ -40,6 +41,7 @@ def start(work: Work) -> bool:
         tournament.ends_at, tournament.next_round_at = now + timedelta(minutes=minutes), None
         tournament.round = tournament.last_round = 1  # All of an arena's tables are numbered in it.
         tournament.rank_at = now
+    tournament_started.send(Tournament, tournament=tournament)
     return True
 
 
