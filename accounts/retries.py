@@ -51,6 +51,10 @@ def claim_due(rows: models.QuerySet[Row], most: int) -> list[Row]:
     return batch
 
 
+def wait_after(kind: type[RetriedWork], earlier_attempts: int) -> timedelta:
+    return kind.first_wait * (1 << min(earlier_attempts, MOST_DOUBLINGS))
+
+
 def _book_next_attempt(rows: models.QuerySet[Row], attempts: int) -> int:
-    wait = rows.model.first_wait * 2 ** min(attempts, MOST_DOUBLINGS)
+    wait = wait_after(rows.model, attempts)
     return rows.update(due_at=clock.now() + wait, attempts=attempts + 1)

@@ -17,6 +17,7 @@ NOT_FOR_PLAYERS = re.compile(
     r"/(admin|staff|management|migrations|bulk|backups|demo|keys)[/.]"
     r"|/(spreadsheets|migrating|adjustments|safeguards|policy|verdicts|involvement|voiding)\.py"
     r"|promotions/services|announcements/sending"
+    r"|/(service_keys|feed|webhooks)/"
     r"|tournaments/services/money|^operations/(maintenance|overview/notes)"
 )
 # What takes a sentence: the argument's position, and its name. Functions that pass an argument

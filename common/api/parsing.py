@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qs
@@ -14,6 +15,7 @@ from common.wording import say, verbatim
 
 Value = TypeVar("Value")
 
+Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 Reason = Annotated[str, msgspec.Meta(max_length=1000, pattern=r"\S")]
 
 NUL_REFUSED = "Text may not contain a NUL character."

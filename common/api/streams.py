@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import AbstractContextManager, aclosing, suppress
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from django.http import StreamingHttpResponse
@@ -22,9 +22,13 @@ PAGE = 10_000  # The most events in one answer.
 SLICE = 250  # How many are read at a time: a few milliseconds' work.
 
 Seq = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+Wait = Annotated[float, msgspec.Meta(ge=0, le=60, description="Seconds to wait for one.")]
 Slice = list[tuple[int, msgspec.Raw]]  # Each event's seq and JSON.
 # Events as they come, read within their listener's `with` block. An empty slice means all is quiet.
 Source = AsyncGenerator[Slice, None]
+
+Place = TypeVar("Place")
+Found = TypeVar("Found")
 
 _backlog_thread = DatabaseThreads("backlog")
 _backlog_turn = asyncio.Lock()
@@ -32,7 +36,7 @@ _backlog_turn = asyncio.Lock()
 
 class EventsQuery(msgspec.Struct, frozen=True):
     after: Annotated[Seq, msgspec.Meta(description="The last `seq` that you have.")] = 0
-    wait: Annotated[float, msgspec.Meta(ge=0, le=60, description="Seconds to wait for one.")] = 0
+    wait: Wait = 0
 
 
 def wants_stream(request: Request) -> bool:
@@ -70,18 +74,18 @@ async def messages(
                 del events
 
 
-async def backlog(read: Callable[[int], Slice], after: int) -> AsyncGenerator[Slice, None]:
-    """Many events past `after`. `read` gives the slice past a seq, or nothing at the end.
+async def read_in_turn(read: Callable[[Place], Found], after: Place) -> Found:
+    """All such readers take turns, and rest as long as they work, which leaves moves their time."""
+    async with _backlog_turn:
+        started = time.monotonic()
+        found = await _backlog_thread.run(read, after)
+        await asyncio.sleep(time.monotonic() - started)
+    return found
 
-    All such readers take turns, and rest as long as they work, which leaves moves their time.
-    """
-    while True:
-        async with _backlog_turn:
-            started = time.monotonic()
-            events = await _backlog_thread.run(read, after)
-            await asyncio.sleep(time.monotonic() - started)
-        if not events:
-            return
+
+async def backlog(read: Callable[[int], Slice], after: int) -> AsyncGenerator[Slice, None]:
+    """Many events past `after`. `read` gives the slice past a seq, or nothing at the end."""
+    while events := await read_in_turn(read, after):
         yield events
         after, _ = events[-1]
 

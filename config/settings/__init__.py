@@ -11,6 +11,7 @@ from config.settings.mobile import *
 from config.settings.security import *
 from config.settings.sign_in import *
 from config.settings.stack import *
+from config.settings.webhooks import *
 
 # Lets Django's generic classes be subscripted at run time, as their stubs expect.
 django_stubs_ext.monkeypatch()

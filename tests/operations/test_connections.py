@@ -68,11 +68,12 @@ def test_the_documented_connection_counts_are_the_most_that_a_process_can_open()
     pools = re.findall(r'DatabaseThreads\("(?!read")\w+"(?:, count=(\d+))?', source)
     batchers = len(re.findall(r"@Batcher|= Batcher\(", source))
     api = sum(int(count or 1) for count in pools) + batchers + Lanes(urlpatterns).threads
-    chores = worker.THREADS + source.count("is_slow=True")
+    chores = worker.THREADS["chores"] + source.count("is_slow=True")
+    clocks = worker.THREADS["clocks"]
 
-    assert f"{api} for each API process, {chores} for `chores` and {worker.THREADS} for" in PAGE
+    assert f"{api} for each API process, {chores} for `chores` and {clocks} for" in PAGE
     # `serve` with two API processes, and `beat`, fit in what PostgreSQL allows by default.
-    assert 2 * api + chores + worker.THREADS + 1 <= 97
+    assert 2 * api + chores + clocks + 1 <= 97
 
 
 def test_the_documented_proxy_closes_an_idle_connection_before_the_server_does():

@@ -13,7 +13,8 @@ from config.celery import app
 from config.supervisor import die_with_supervisor
 from operations.keys.retired import refuse_a_retired_key
 
-THREADS = 6
+# The clocks have one sweep: a thread runs it, and another takes the ticks that come meanwhile.
+THREADS = {Queue.CLOCKS: 2, Queue.CHORES: 6}
 
 
 class Command(BaseCommand):
@@ -33,7 +34,7 @@ class Command(BaseCommand):
             queues=[queue],
             hostname=f"{queue}@{socket.gethostname()}",
             pool_cls="threads",
-            concurrency=THREADS,
+            concurrency=THREADS[Queue(queue)],
             quiet=True,
             without_gossip=True,
             without_mingle=True,
