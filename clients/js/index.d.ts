@@ -27,6 +27,7 @@ export interface Seat {
   left_because: "resigned" | "timed_out" | "no_show" | "removed" | null;
   /** In a row. The third forfeits the game. */
   timeouts: number;
+  misties_bought: number;
 }
 
 /** A game as the player may see it. The server's `/api/docs` describes each field. */

@@ -59,13 +59,18 @@ class GameRated(BaseNotice, frozen=True, tag="game_rated"):
 
 
 class SeasonRewarded(BaseNotice, frozen=True, tag="season_reward"):
-    """A season is over, and your place in it has earned calicoins."""
+    """A season is over, and your place in it has earned calicoins, or items by their slugs."""
 
     ladder: str
     season: int
     rank: int
     tier: str | None
     coins: int
+    items: tuple[str, ...] = ()
+
+    @property
+    def is_something(self) -> bool:
+        return bool(self.coins or self.items)
 
 
 class SeasonRewardHeld(BaseNotice, frozen=True, tag="season_reward_held"):

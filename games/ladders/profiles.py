@@ -6,7 +6,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 
 from accounts.models import Player
 from accounts.selectors import player_or_404
@@ -35,11 +35,15 @@ class LadderRating(msgspec.Struct, frozen=True):
 
 
 class Profile(msgspec.Struct, frozen=True):
+    """`misties_bought` counts the summons that they paid for, in games that are over."""
+
     id: UUID
     name: str
     guest: bool
     created_at: datetime
     ratings: list[LadderRating]
+    avatar: str | None
+    misties_bought: int
 
 
 class RatingPoint(msgspec.Struct, frozen=True):
@@ -77,6 +81,7 @@ class PastGame(msgspec.Struct, frozen=True):
     players: list[PlayerRef | None]
     seat: int
     result: Result
+    misties_bought: list[int]
     rating_change: int | None
     ended_at: datetime
 
@@ -86,8 +91,16 @@ def public_player(player_id: UUID) -> Player:
 
 
 def profile_of(player: Player) -> Profile:
-    ratings = ratings_of(player.id)
-    return Profile(player.id, player.name, player.is_guest, player.created_at, ratings)
+    buying = Seat.objects.filter(player=player, misties_bought__gt=0)
+    return Profile(
+        id=player.id,
+        name=player.name,
+        guest=player.is_guest,
+        created_at=player.created_at,
+        ratings=ratings_of(player.id),
+        avatar=player.avatar or None,
+        misties_bought=buying.aggregate(n=Sum("misties_bought", default=0))["n"],
+    )
 
 
 def ratings_of(player_id: UUID) -> list[LadderRating]:
@@ -160,6 +173,7 @@ def show_games(player_id: UUID, seats: Sequence[Seat]) -> list[PastGame]:
                 players=[occupant.player for occupant in game.seats],
                 seat=seat.number,
                 result=game.state.result,
+                misties_bought=[game.state.misties_bought(n) for n in range(len(game.seats))],
                 rating_change=moved.get(game.id),
                 ended_at=seat.game.settled_at,
             )

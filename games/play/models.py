@@ -78,11 +78,17 @@ class Seat(Internal):
     is_settled = models.BooleanField(default=False)
     place = models.PositiveSmallIntegerField(null=True)
     score = models.BigIntegerField(null=True)
+    misties_bought = models.PositiveSmallIntegerField(default=0, db_default=0)
 
     class Meta(Internal.Meta):
         indexes = [
             models.Index(fields=["player"], condition=Q(is_settled=False), name="seats_unsettled"),
             models.Index(fields=["player", "game"], condition=Q(place=None), name="seats_unplaced"),
+            models.Index(
+                fields=["player", "misties_bought"],
+                condition=Q(misties_bought__gt=0),
+                name="seats_with_misties",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(fields=["game", "number"], name="one_player_to_a_seat"),

@@ -92,6 +92,10 @@ class State(Struct, frozen=True, gc=False, array_like=True):
     def has_opened(self, seat: int) -> bool:
         return seat in [meld.owner for meld in self.melds]
 
+    def misties_bought(self, seat: int) -> int:
+        """Every summon but the free one. A demo sells none, though its position may count some."""
+        return 0 if self.terms.mode == "demo" else max(self.summons[seat] - 1, 0)
+
     def summon_price(self, seat: int) -> int | None:
         """What this seat's next summon costs: 0 when it is free, None when none is allowed."""
         terms, made = self.terms, self.summons[seat]

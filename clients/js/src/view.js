@@ -38,6 +38,7 @@ const CHANGES = {
   },
   summon(view, event) {
     exchange(view, event.seat, [], [event.card]);
+    if (event.price) view.seats[event.seat].misties_bought += 1;
     if (event.seat === view.you) view.summon_price = event.next_price;
   },
   discard(view, event) {

@@ -10,11 +10,16 @@ from unfold.admin import TabularInline
 from common.admin import EditableAdmin, Menu, badge, link
 from common.refusals import Refusal
 from economy.policy import require_may_set_reward
+from economy.shop.models import Item
 from games.ladders import activity
 from games.ladders.admin.activity import LadderActivity
 from games.ladders.boards import board, seasons
 from games.ladders.models import Ladder, RankReward, Tier
 from games.ladders.selectors import running_season
+
+
+def _worth(coins: int | None, item: Item | None) -> int:
+    return (coins or 0) + (item.price if item else 0)
 
 
 class PartOfLadder(TabularInline):  # type: ignore[misc]
@@ -34,13 +39,14 @@ class PartOfLadder(TabularInline):  # type: ignore[misc]
 
     def get_formset(self, request: Any, obj: Any = None, **kwargs: Any) -> Any:
         class RewardForm(forms.ModelForm[Any]):
-            def clean_reward(self) -> Any:
-                reward = self.cleaned_data["reward"]
+            def clean(self) -> None:
+                super().clean()
+                was = _worth(self.instance.reward, self.instance.item)
+                wanted = _worth(self.cleaned_data.get("reward"), self.cleaned_data.get("item"))
                 try:
-                    require_may_set_reward(request.user, self.initial.get("reward") or 0, reward)
+                    require_may_set_reward(request.user, was, wanted)
                 except Refusal as refusal:
-                    raise forms.ValidationError(refusal.detail) from None
-                return reward
+                    self.add_error("reward", refusal.detail)
 
         return super().get_formset(request, obj, form=RewardForm, **kwargs)
 
@@ -92,8 +98,9 @@ class LadderAdmin(EditableAdmin):
         changed, ladder = super().construct_change_message(request, form), form.instance
         tiers, rank_rewards = more[0]
         if tiers.has_changed():
-            changed["tiers"] = str(list(ladder.tiers.values_list("name", "from_rating", "reward")))
+            tier_rows = ladder.tiers.values_list("name", "from_rating", "reward", "item__slug")
+            changed["tiers"] = str(list(tier_rows))
         if rank_rewards.has_changed():
-            rows = ladder.rank_rewards.values_list("down_to_rank", "reward")
+            rows = ladder.rank_rewards.values_list("down_to_rank", "reward", "item__slug")
             changed["rank_rewards"] = str(list(rows))
         return changed

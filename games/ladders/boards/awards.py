@@ -5,15 +5,20 @@ import msgspec
 from games.ladders.models import Season
 
 
-class LadderTier(msgspec.Struct, frozen=True):
+class LadderTier(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     from_rating: int
     reward: int
+    item: str | None = None
 
 
-class LadderRankReward(msgspec.Struct, frozen=True):
+class LadderRankReward(msgspec.Struct, frozen=True, omit_defaults=True):
     down_to_rank: int
     reward: int
+    item: str | None = None
+
+
+Award = LadderTier | LadderRankReward
 
 
 class Awards(msgspec.Struct, frozen=True):
@@ -29,13 +34,21 @@ class Awards(msgspec.Struct, frozen=True):
         return tier.name if (tier := self.tier_of(rating)) else None
 
     def reward_for(self, rank: int, rating: int) -> int:
-        for_rank = next((row.reward for row in self.rank_rewards if rank <= row.down_to_rank), 0)
-        return for_rank + (tier.reward if (tier := self.tier_of(rating)) else 0)
+        return sum(row.reward for row in self._earned(rank, rating))
+
+    def items_for(self, rank: int, rating: int) -> tuple[str, ...]:
+        return tuple(sorted({row.item for row in self._earned(rank, rating) if row.item}))
 
     def pays_from(self, rank: int, rating: int) -> bool:
         """Whether this standing, or any below it, earns something."""
         lower_tiers = [tier for tier in self.tiers if tier.from_rating <= rating]
-        return bool(self.reward_for(rank, rating) or any(tier.reward for tier in lower_tiers))
+        lower_ranks = [row for row in self.rank_rewards if rank <= row.down_to_rank]
+        rows: list[Award] = [*self._earned(rank, rating), *lower_tiers, *lower_ranks]
+        return any(row.reward or row.item for row in rows)
+
+    def _earned(self, rank: int, rating: int) -> list[Award]:
+        for_rank = next((row for row in self.rank_rewards if rank <= row.down_to_rank), None)
+        return [row for row in (for_rank, self.tier_of(rating)) if row]
 
 
 def awards_of(season: Season) -> Awards:
@@ -43,6 +56,12 @@ def awards_of(season: Season) -> Awards:
         return msgspec.convert(season.final_awards, Awards)
     ladder = season.ladder
     return Awards(
-        [LadderTier(tier.name, tier.from_rating, tier.reward) for tier in ladder.tiers.all()],
-        [LadderRankReward(row.down_to_rank, row.reward) for row in ladder.rank_rewards.all()],
+        [
+            LadderTier(tier.name, tier.from_rating, tier.reward, tier.item and tier.item.slug)
+            for tier in ladder.tiers.all()
+        ],
+        [
+            LadderRankReward(row.down_to_rank, row.reward, row.item and row.item.slug)
+            for row in ladder.rank_rewards.all()
+        ],
     )

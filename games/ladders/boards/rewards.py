@@ -15,6 +15,8 @@ from common.db import lists
 from common.scheduling.faults import logged_and_skipped
 from economy import ledger
 from economy.models import Kind
+from economy.shop import owning
+from economy.shop.models import Item, Ownership
 from games.ladders.boards import standings
 from games.ladders.boards.awards import awards_of
 from games.ladders.models import Season, Standing
@@ -68,7 +70,8 @@ def earned_by(rows: Sequence[Standing]) -> Earned:
         for row in there:
             rank, tier = ranks[row.rating], awards.tier_name(row.rating)
             coins = awards.reward_for(rank, row.rating) if row.player.is_active else 0
-            reward = SeasonRewarded(season.ladder.slug, season.number, rank, tier, coins)
+            items = awards.items_for(rank, row.rating) if row.player.is_active else ()
+            reward = SeasonRewarded(season.ladder.slug, season.number, rank, tier, coins, items)
             earned.append((row, reward))
     return earned
 
@@ -85,7 +88,7 @@ def _pay_some(season_id: UUID) -> bool:
     batch = list(unpaid.select_related("player").order_by(*standings.ORDER)[:PAID_AT_ONCE])
 
     earned = earned_by(batch)
-    suspects = _suspects([row.player_id for row, reward in earned if reward.coins])
+    suspects = _suspects([row.player_id for row, reward in earned if reward.is_something])
     paid = _pay([each for each in earned if each[0].player_id not in suspects])
     inbox.notify([*paid, *_hold([each for each in earned if each[0].player_id in suspects])])
 
@@ -108,7 +111,15 @@ def _pay(earned: Earned) -> list[Delivery]:
     for season_id, coins in paid.items():
         Season.objects.filter(pk=season_id).update(coins_paid=F("coins_paid") + coins)
     ledger.post([_payment(row, reward) for row, reward in earned if reward.coins])
-    return [(row.player_id, reward) for row, reward in earned if reward.coins]
+    _give_items([(row, slug) for row, reward in earned for slug in reward.items])
+    return [(row.player_id, reward) for row, reward in earned if reward.is_something]
+
+
+def _give_items(won: list[tuple[Standing, str]]) -> None:
+    items = Item.objects.in_bulk({slug for _, slug in won}, field_name="slug")
+    for season in {row.season for row, _ in won}:
+        gifts = [(row.player_id, items[slug]) for row, slug in won if row.season == season]
+        owning.give(gifts, source=Ownership.Source.SEASON_PRIZE, cause=season)
 
 
 def _hold(earned: Earned) -> Iterator[Delivery]:

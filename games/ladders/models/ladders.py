@@ -1,6 +1,6 @@
 """A ladder as staff set it up, and its seasons."""
 
-from typing import cast
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -74,6 +74,12 @@ class Ladder(models.Model):
             raise ValidationError({"seats": f"{self.ruleset.title()} is for {counts} players."})
 
 
+def prize_item() -> Any:
+    return models.ForeignKey(
+        "shop.Item", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+
+
 class Tier(Internal):
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="tiers", db_index=False)
     name = models.CharField(max_length=30)
@@ -83,6 +89,7 @@ class Tier(Internal):
         validators=between(0, LARGEST_REWARD),
         help_text="Calicoins for everyone who ends a season in this tier.",
     )
+    item = prize_item()
 
     class Meta(Internal.Meta):
         ordering = ["from_rating"]
@@ -98,9 +105,10 @@ class RankReward(Internal):
     ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="rank_rewards", db_index=False)
     down_to_rank = models.PositiveIntegerField(validators=between(1, 1_000_000))
     reward = models.PositiveIntegerField(
-        validators=between(1, LARGEST_REWARD),
+        validators=between(0, LARGEST_REWARD),
         help_text="Calicoins for each player at this rank or better whom no higher row covers.",
     )
+    item = prize_item()
 
     class Meta(Internal.Meta):
         ordering = ["down_to_rank"]

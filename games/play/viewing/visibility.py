@@ -53,6 +53,7 @@ class GameSeat(msgspec.Struct, frozen=True, gc=False):
     total: int
     left_because: Departure | None
     timeouts: int
+    misties_bought: int
 
 
 class GameView(msgspec.Struct, frozen=True, gc=False):
@@ -117,6 +118,7 @@ def view_of(game: GameSnapshot, viewer: int | None, now: datetime) -> GameView:
                 has.total,
                 game.departure_of(seat) if has.left else None,
                 state.timeouts[seat] if state else 0,
+                state.misties_bought(seat) if state else 0,
             )
             for seat, (player, who, has) in enumerate(
                 zip(players_seen_by(game, viewer), game.seats, by_seat, strict=True)

@@ -44,7 +44,8 @@ def settle(*game_ids: UUID) -> None:
     games = [store.decode_game(stored[pk]) for pk in game_ids if pk in stored]
     Game.objects.filter(pk__in=stored).update(duty="", due_at=None, code="", settled_at=clock.now())
     seats = [seat for game in games for seat in _settled_seats(game)]
-    lists.upsert(seats, key=["game", "number"], fields=["is_settled", "place", "score"])
+    outcome = ["is_settled", "place", "score", "misties_bought"]
+    lists.upsert(seats, key=["game", "number"], fields=outcome)
     notices: list[inbox.Delivery] = []
     game_settled.send(Game, games=games, notices=notices)
     if notices:
@@ -73,6 +74,7 @@ def _settled_seats(game: GameSnapshot) -> Iterator[Seat]:
                 is_settled=True,
                 place=result.places[number] if result else None,
                 score=result.scores[number] if result else None,
+                misties_bought=game.state.misties_bought(number) if game.state else 0,
             )
 
 
