@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 
 from common import clock
 from economy.bulk.decisions import AWAITING_APPROVAL
@@ -76,3 +76,10 @@ def transfers_in_slices(since: datetime, until: datetime) -> Iterator[QuerySet[T
         yield remaining.filter(at__lte=edge)
         remaining = Transfer.objects.filter(at__gt=edge, at__lt=until).order_by("at")
     yield remaining
+
+
+def cuts_between(since: datetime, until: datetime) -> int:
+    """What the house took from tournaments' pools then, and has not returned."""
+    taken = Transfer.objects.filter(kind=Kind.HOUSE_CUT, at__gte=since, at__lt=until, reversal=None)
+    entries = Posting.objects.filter(transfer__in=taken, amount__gt=0)
+    return int(entries.aggregate(coins=Sum("amount", default=0))["coins"])

@@ -116,6 +116,7 @@ class EconomyReport(AboutPeriod):
                 Stat("Entered wallets", signed(sum(total.issued for total in totals))),
                 Stat("Left wallets", signed(-sum(total.spent for total in totals))),
                 Stat("Held at the end", totals[-1].held),
+                Stat("House cut", selectors.cuts_between(*self.moments), "Kept from entry fees"),
             ]
         )
         yield verdict(selectors.latest_check())

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.browser import PHONE
+from tests.fixtures.browser import PHONE, SMALL_PHONE
 from tests.fixtures.staff import sign_in_as
 from tests.games.tournaments.driver import ApiTournament
 from tests.games.web.seat import Seat
@@ -86,3 +86,33 @@ def test_an_entrant_who_was_away_learns_of_a_change_at_the_web_table(server, new
 
     seat.page.goto(tournament.path)
     expect(seat.page.locator("time")).to_contain_text(re.compile("19:00 Asia/Kolkata.* your time"))
+
+
+def test_a_player_enters_an_arena_is_taken_to_the_table_and_pauses(server, new_page, axe):
+    director, player, rival = server.staff(), server.player(), server.player()
+    arena = ApiTournament(director, name="Hourly", format="arena", entry_fee=20, house_cut=10)
+    limited = ApiTournament(director, entry_fee=20, min_rated_games=5)
+    arena.direct("start")
+    seat = Seat(new_page(server, SMALL_PHONE), server).become(player)
+
+    seat.open(limited.path.lstrip("/")).shows("asks for 5 rated games", "main")
+    expect(seat.page.get_by_role("button", name="Enter")).to_have_count(0)
+
+    seat.open("tournaments").page.locator(seat.key(arena.id)).click()
+    seat.press("Enter")
+    seat.shows("The house keeps 10% of the fees", "dialog")
+    seat.press("Pay 20 calicoins")
+    seat.shows("Waiting for an opponent", "main")
+    axe(seat.page)
+
+    arena.enter(rival)
+    game = seat.game_id()
+    seat.press("Join the game")
+    rival.post(f"/games/{game}/join")
+    seat.press("Pause after this game")
+    seat.shows("You are paused", ".toasts")
+    rival.resign(game)
+    seat.open(arena.path.lstrip("/"))
+    expect(seat.page.locator(".standings .mine")).to_contain_text("Paused1")
+    assert seat.fits_the_screen()
+    arena.direct("cancel")

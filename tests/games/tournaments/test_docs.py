@@ -18,7 +18,7 @@ def test_the_defaults():
     words = {"None": "none", "True": "on", "False": "off", "[100]": "100"}
     real = {name: str(getattr(Tournament(), name)) for name in documented}
 
-    assert len(documented) == 17
+    assert len(documented) == 21
     assert documented == {name: words.get(value, value) for name, value in real.items()}
 
 

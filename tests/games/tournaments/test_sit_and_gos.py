@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from economy import books, ledger
+from common import clock
+from economy import books, ledger, selectors
 from tests.games.tournaments.driver import SWISS, ApiTournament, balances, told
 
 SIT_AND_GO = {"format": "single_elimination", "starts_when_full": True, "reopens": True}
@@ -115,10 +116,12 @@ def test_the_cut_is_of_the_fees_alone_and_comes_back_on_cancellation(api, worker
     assert staff.call("PATCH", tournament.path, {"house_cut": 25}, expect=200)["pool"] == 1050
     assert "the house keeps 25%" in told(players[0], "changed")[0]["detail"]
 
+    began = clock.now()
     tournament.direct("start")
     tournament.play_out()
     assert (ledger.balance_of(ledger.CUTS), balances(players)) == (16, [1517, 467])
 
+    assert selectors.cuts_between(began, clock.now()) == 16
     (table,) = tournament.tables()
     tournament.correct("replay", table)
     assert ledger.balance_of(ledger.CUTS) == 0

@@ -35,7 +35,8 @@ const NOTICES = {
   ],
   season_reward: (e) => [`Season ${e.season} has paid you ${coins(e.coins)}.`],
   pairing: (e) => [
-    `${e.tournament.name}, round ${e.round}: ${e.game ? "your table is ready" : "you have a bye"}.`,
+    `${e.tournament.name}${e.arena ? "" : `, round ${e.round}`}: ` +
+      (e.game ? "your table is ready." : "you have a bye."),
     toGame(e, "Go to it"),
   ],
   prize: (e) => [

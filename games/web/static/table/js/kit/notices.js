@@ -40,8 +40,8 @@ export function confirmed(title, text, yes) {
 }
 
 /** Whoever cannot pay is told so, and is offered nothing. */
-export function confirmedSpending(title, price, balance) {
-  const text = `This costs ${coins(price)}. You have ${coins(balance)}.`;
+export function confirmedSpending(title, price, balance, more = "") {
+  const text = `This costs ${coins(price)}. You have ${coins(balance)}. ${more}`.trim();
   return balance < price
     ? ask("Not enough calicoins", () => h("p", text), { dismiss: "Close" })
     : confirmed(title, text, `Pay ${coins(price)}`);

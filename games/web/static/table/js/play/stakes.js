@@ -1,10 +1,11 @@
 // What rests on a game: a rating, or a place in a tournament.
 
 import { onInbox } from "../inbox.js";
-import { get, missing } from "../kit/api.js";
+import { get, missing, remove } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { isUnderMaintenance } from "../kit/maintenance.js";
-import { link } from "../kit/widgets.js";
+import { toast } from "../kit/notices.js";
+import { action, link } from "../kit/widgets.js";
 import { minutes, signed } from "../kit/words.js";
 
 const RATING_CHANGES = {
@@ -12,6 +13,8 @@ const RATING_CHANGES = {
   repeat: () => "Your rating is unchanged: you have played these opponents too often lately.",
   void: (change) => `Staff have voided this game, and taken it out of your rating: ${change}.`,
 };
+
+const SET_ASIDE = "The tournament's staff have set its result aside.";
 
 export class Stakes {
   table = null; // The game's place in its tournament.
@@ -58,7 +61,10 @@ export class Stakes {
   /** Sentences for the result. */
   get consequences() {
     if (this.table?.status === "cancelled") return ["No game counts, and any fee was refunded."];
-    if (this.table?.counts === false) return ["The tournament's staff have set its result aside."];
+    if (this.table?.counts === false) {
+      const isCutShort = this.table.arena && this.#game.view.result?.reason === "adjudicated";
+      return [isCutShort ? "It was stopped, and scores nothing." : SET_ASIDE];
+    }
     if (!this.#isRated) return [];
     const worded = ({ reason, before: { rating: before }, after: { rating: after } }) =>
       RATING_CHANGES[reason]?.(`${before} → ${after} (${signed(after - before)})`);
@@ -69,7 +75,8 @@ export class Stakes {
 
   get place() {
     const { table } = this;
-    return table && `${table.tournament.name} · round ${table.round}, table ${table.table}`;
+    const round = table?.arena ? "" : `round ${table?.round}, `;
+    return table && `${table.tournament.name} · ${round}table ${table.table}`;
   }
 
   get wayBack() {
@@ -80,6 +87,15 @@ export class Stakes {
 
   onwardLink(look = "primary") {
     return link(...this.wayBack, look);
+  }
+
+  /** An arena pairs a player again at once, so this is the time to step out of it. */
+  pauseButton() {
+    const pause = async () => {
+      await remove(`/tournaments/${this.table.tournament.id}/entry`);
+      toast("You are paused. This game still counts, and no other follows until you return.");
+    };
+    return this.table?.arena && action("Pause after this game", pause);
   }
 
   /** A ticking line. When it runs out, the game is scored as it stands. */

@@ -13,6 +13,7 @@ const CALLED_OFF = {
 
 const PRICE_OF_DECLINING = {
   ranked: "You will have to wait before you can look for another ranked game.",
+  arena: "You lose this game and a point, and are paused until you return.",
   tournament:
     "You will be a no-show: you lose this game and are dropped from the tournament. " +
     "Any entry fee is not refunded.",
@@ -26,7 +27,7 @@ export function waitingRoom(game, clock, stakes) {
   const hasDeclined = (seat) => events.some((e) => e.type === "decline" && e.seat === seat);
   const seated = view.you !== null && !hasDeclined(view.you);
   const mustJoin = seated && !view.seats[view.you].joined;
-  const price = PRICE_OF_DECLINING[view.mode];
+  const price = PRICE_OF_DECLINING[stakes.table?.arena ? "arena" : view.mode];
   const declining = price ? "Give up this game" : mustJoin ? "Decline" : "Call it off";
   async function decline() {
     if (!price || (await confirmed("Give up this game?", price, "Give it up")))

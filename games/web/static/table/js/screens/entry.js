@@ -2,11 +2,12 @@
 
 import { get, post, remove } from "../kit/api.js";
 import { h } from "../kit/dom.js";
-import { ask, confirmed, confirmedSpending } from "../kit/notices.js";
+import { ask, confirmed, confirmedSpending, toast } from "../kit/notices.js";
 import { isRegistered } from "../kit/session.js";
 import { action, link, registerFirst } from "../kit/widgets.js";
 import { coins } from "../kit/words.js";
 import { refreshBalance } from "../masthead.js";
+import { isArena, isPaused } from "./arena.js";
 
 const STATUSES = {
   waiting: "You are on the waiting list.",
@@ -19,13 +20,22 @@ const STATUSES = {
   disqualified: "You are disqualified.",
 };
 
+const PRICE_OF_PAUSING =
+  "A game that you have joined goes on. One that you have not is lost, and costs a point.";
+
 /** `game` is the one that awaits the player, and `update` draws the screen again. */
-export function entryControls(event, entry, game, update) {
+export async function entryControls(event, entry, game, update) {
   if (event.status === "cancelled") return null;
   const path = `/tournaments/${event.id}`;
   const send = (request) => request.finally(() => Promise.all([update(), refreshBalance()]));
   async function enter() {
-    if (await agreesToEnter(await get(path), entry)) await send(post(`${path}/entry`));
+    const [now, { may_enter, detail }] = await Promise.all([get(path), get(`${path}/eligibility`)]);
+    if (!may_enter) await Promise.all([toast(detail), update()]);
+    else if (await agreesToEnter(now, entry)) await send(post(`${path}/entry`).catch(offerTheNext));
+  }
+  async function pause() {
+    if (!game || (await confirmed("Pause?", PRICE_OF_PAUSING, "Pause")))
+      await send(remove(`${path}/entry`));
   }
   async function withdraw() {
     const [now, own] = await Promise.all([get(path), get(`${path}/entry`)]);
@@ -35,9 +45,16 @@ export function entryControls(event, entry, game, update) {
   const isIn = ["waiting", "entered", "playing"].includes(entry?.status);
   const mayEnter =
     event.takes_entries && !isIn && !["finished", "disqualified"].includes(entry?.status);
+  const eligibility = mayEnter && isRegistered() && (await get(`${path}/eligibility`));
+  const isInArena = isArena(event) && entry?.status === "playing";
+  function wayIn() {
+    if (!eligibility) return registerFirst("enter");
+    if (!eligibility.may_enter) return h("p.notice", eligibility.detail);
+    return action(isPaused(event, entry) ? "Return" : "Enter", enter, "primary");
+  }
   const checkedIn = isIn && event.status === "open" && entry.checked_in && " You are checked in.";
   return [
-    entry && h("p.entry", { role: "status" }, STATUSES[entry.status], checkedIn),
+    entry && h("p.entry", { role: "status" }, statusOf(event, entry, game), checkedIn),
     game && link("Go to your table", `#/games/${game}`, "primary"),
     isIn &&
       event.is_checking_in &&
@@ -45,9 +62,24 @@ export function entryControls(event, entry, game, update) {
         h("p.notice", "Check in now, or you will be left out."),
         action("Check in", () => send(post(`${path}/check-in`)), "primary"),
       ],
-    isIn && action("Withdraw", withdraw),
-    mayEnter && (isRegistered() ? action("Enter", enter, "primary") : registerFirst("enter")),
+    isIn && (isInArena ? action("Pause", pause) : action("Withdraw", withdraw)),
+    mayEnter && wayIn(),
+    event.reopens && event.status !== "open" && link("Find another sit-and-go", "#/tournaments"),
   ];
+}
+
+function statusOf(event, entry, game) {
+  if (isPaused(event, entry)) return "You are paused. Your points are kept.";
+  if (isArena(event) && entry.status === "playing" && !game) return "Waiting for an opponent…";
+  if (event.starts_when_full && entry.status === "entered")
+    return `You have a seat. Once all are taken, you have ${event.join_seconds} seconds to join.`;
+  return STATUSES[entry.status];
+}
+
+function offerTheNext(refusal) {
+  if (!refusal.next_tournament) throw refusal;
+  toast("That one has just filled, and you have paid nothing. Here is the next.");
+  location.hash = `#/tournaments/${refusal.next_tournament}`;
 }
 
 async function agreesToEnter(event, entry) {
@@ -58,8 +90,10 @@ async function agreesToEnter(event, entry) {
     const price = fee ? ` You pay ${coins(fee)} only if one comes free.` : "";
     return confirmed(`${name} is full`, `Every place is taken.${price}`, "Join the waiting list");
   }
+  if (isPaused(event, entry)) return true;
   if (entry?.seed) return confirmed(`Return to ${name}?`, "Returning costs nothing.", "Return");
-  return !fee || confirmedSpending(`Enter ${name}?`, fee, await refreshBalance());
+  const cut = event.house_cut ? `The house keeps ${event.house_cut}% of the fees.` : "";
+  return !fee || confirmedSpending(`Enter ${name}?`, fee, await refreshBalance(), cut);
 }
 
 function priceOfLeaving({ status }, { fee_paid: fee }) {

@@ -51,6 +51,7 @@ function gameRoom(game, clock, stakes) {
       game.isLive && scoresButton(game),
       isPublic && copyLink("Copy link to watch", `#/games/${view.id}`),
       view.you !== null && hasCompany && link("Report or block", `#/games/${view.id}/report`),
+      playing && stakes.pauseButton(),
       playing && action("Resign", () => resign(game)),
       game.isLive && stakes.table && stakes.onwardLink("plain"),
     );

@@ -1,19 +1,25 @@
-// The tables of a tournament's round.
+// The tables of a tournament.
 
 import { get } from "../kit/api.js";
 import { link, paged, row, rows } from "../kit/widgets.js";
 import { ordinal, timeOfDay } from "../kit/words.js";
+import { isArena } from "./arena.js";
 
 /** The id of the tournament game that awaits the player, if one does. */
 export const ownGame = async (signal) => (await get("/me/overview", signal)).tournament?.game;
 
-export const tablesOf = (event, own, signal) =>
-  paged(
-    `/tournaments/${event.id}/pairings?round=${event.round}`,
+/** The latest round's, or in an arena those being played. */
+export function tablesOf(event, own, signal) {
+  const wanted = isArena(event) ? "live=true&limit=10" : `round=${event.round}`;
+  return paged(
+    `/tournaments/${event.id}/pairings?${wanted}`,
     rows((pairing) => pairingRow(pairing, own, event.status === "cancelled")),
-    "No tables yet.",
+    isArena(event) ? "No game is being played just now." : "No tables yet.",
     signal,
   );
+}
+
+export const tablesTitle = (event) => (isArena(event) ? "Playing now" : `Round ${event.round}`);
 
 function pairingRow(pairing, own, isCancelled) {
   const { table, players, games, places, absent, overridden, ends_at } = pairing;

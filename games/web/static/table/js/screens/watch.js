@@ -3,7 +3,8 @@ import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
 import { ensurePlayer } from "../kit/session.js";
 import { empty, field, form, page, panel } from "../kit/widgets.js";
-import { ownGame, tablesOf } from "./tables.js";
+import { ownGame, tablesOf, tablesTitle } from "./tables.js";
+import { EVERY_FORMAT } from "./tournaments.js";
 
 export async function watchScreen({ show, signal }) {
   await ensurePlayer();
@@ -17,12 +18,15 @@ export async function watchScreen({ show, signal }) {
 }
 
 async function tournamentTables(signal) {
-  const { results } = await get("/tournaments?status=running,paused&limit=10", signal);
+  const { results } = await get(
+    `/tournaments?status=running,paused&${EVERY_FORMAT}&limit=10`,
+    signal,
+  );
   if (!results.length)
     return panel("Tournament tables", empty("No tournament is being played just now."));
   const own = await ownGame(signal);
   const tables = async (event) =>
-    panel([event.name, h("small", `Round ${event.round}`)], await tablesOf(event, own, signal));
+    panel([event.name, h("small", tablesTitle(event))], await tablesOf(event, own, signal));
   return Promise.all(results.map(tables));
 }
 
