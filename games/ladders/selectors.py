@@ -30,12 +30,12 @@ def ladders_named(slugs: Collection[str]) -> QuerySet[Ladder]:
 
 
 def running_season(ladder_id: int) -> Season:
-    (season,) = _running_seasons([ladder_id])
+    (season,) = running_seasons([ladder_id])
     return season
 
 
 @Read
-def _running_seasons(ladder_ids: Collection[int]) -> QuerySet[Season]:
+def running_seasons(ladder_ids: Collection[int]) -> QuerySet[Season]:
     running = Season.objects.filter(ladder__in=ladder_ids, status=Season.Status.RUNNING)
     return running.select_related("ladder")
 
@@ -68,7 +68,7 @@ def skills_by_ladder(
         season.ladder_id: {
             pk: skill_of(careers.get((season.ladder_id, pk)), season, now) for pk in player_ids
         }
-        for season in _running_seasons(ladder_ids)
+        for season in running_seasons(ladder_ids)
     }
 
 

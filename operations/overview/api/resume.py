@@ -1,6 +1,7 @@
-"""All that a waking app needs, in one call."""
+"""All that a waking app needs, and all that a home screen shows, in one call."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -9,22 +10,32 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from accounts.api.me import Me
 from accounts.auth.authentication import caller_of
-from accounts.models import Inbox
+from accounts.friends.selectors import friends_online_of
+from accounts.models import Inbox, Player
 from accounts.shapes import PlayerRef
 from common import clock
 from common.api import UrgentApiView, operation, reply
 from common.api.grouping import Answers, Call, grouped
 from common.db.reads import Read
-from economy import ledger
+from common.languages import languages_of
+from economy import ledger, rewards
+from economy.api.wallet import DailyReward
+from games.ladders.boards.glance import OwnRating, ratings_at_a_glance
 from games.ladders.queueing.tickets import QueueTicket, tickets_of
 from games.play.selectors import games_in_play
 from games.play.snapshots import GameSnapshot
 from games.play.viewing.presence import connected_at
 from games.play.viewing.visibility import GameView, view_of
+from games.tournaments.coming import ComingEvent, coming_events_of
 from games.tournaments.selectors import current_seats
 from games.tournaments.shapes import TournamentSeat
 from operations import maintenance
+from operations.announcements.messages import copies_of
+from operations.announcements.shapes import Message
+
+MESSAGES_SHOWN = 3
 
 
 class LiveGame(GameView, frozen=True, gc=False):
@@ -48,7 +59,8 @@ class OpenInvitation(msgspec.Struct):
 class Overview(msgspec.Struct):
     """Go on with `/me/events` after `cursor`, and with each game's events after its `version`.
 
-    `maintenance` is the operator's notice while the service is paused.
+    `maintenance` is the operator's notice while the service is paused. `messages` are the latest
+    three that are unread or have a gift to claim.
     """
 
     games: list[LiveGame]
@@ -59,12 +71,17 @@ class Overview(msgspec.Struct):
     now: datetime
     cursor: int
     maintenance: str | None
+    profile: Me
+    ratings: list[OwnRating]
+    daily_reward: DailyReward
+    unread_messages: int
+    messages: list[Message]
+    friends_online: list[PlayerRef]
+    coming_events: list[ComingEvent]
 
 
 def _get_overviews(calls: list[Call]) -> Answers:
-    player_ids = [caller_of(call.request).pk for call in calls]
-    overviews = overviews_of(set(player_ids))
-    return [overviews[player_id] for player_id in player_ids]
+    return overviews_for([call.request for call in calls])
 
 
 class OverviewView(UrgentApiView):
@@ -72,29 +89,64 @@ class OverviewView(UrgentApiView):
     @operation("get_overview", answers={200: Overview})
     def get(self, request: Request) -> HttpResponse:
         """Call this when the app starts or wakes. Games come oldest first."""
-        player_id = caller_of(request).pk
-        return reply(overviews_of([player_id])[player_id])
+        return reply(*overviews_for([request]))
 
 
-def overviews_of(player_ids: Collection[UUID]) -> dict[UUID, Overview]:
+def overviews_for(requests: Sequence[Request]) -> list[Overview]:
+    """Each statement serves them all, so their number does not grow with the players."""
+    player_ids = {caller_of(request).pk for request in requests}
     # First, because an event commits with what it tells of: whatever the reads below are too early
     # to see then has an event past the cursor.
     cursors = dict(_cursors(player_ids))
-    playing = games_in_play(player_ids)
+    playing = _with_presence(games_in_play(player_ids))
     tickets, seats = tickets_of(player_ids), current_seats(player_ids)
     balances, pause = ledger.balances_of(player_ids), maintenance.current()
-    viewings = [(game, player_id) for player_id, games in playing.items() for game in games]
+    players = {player.id: player for player in _players(player_ids)}
+    ratings, dailies = ratings_at_a_glance(player_ids), rewards.daily_standings(player_ids)
+    copies, friends = copies_of(player_ids), friends_online_of(player_ids)
+    events, now = coming_events_of(player_ids), clock.now()
 
-    now, notice = clock.now(), pause.notice if pause else None
-    overviews = {
-        pk: Overview(
-            [], [], tickets.get(pk), seats.get(pk), balances[pk], now, cursors.get(pk, 0), notice
+    def overview_for(request: Request) -> Overview:
+        caller = caller_of(request)
+        pk = caller.pk
+        waiting = [copy for copy in copies[pk] if copy.wants_attention][:MESSAGES_SHOWN]
+        overview = Overview(
+            games=[],
+            invitations=[],
+            ticket=tickets.get(pk),
+            tournament=seats.get(pk),
+            balance=balances[pk],
+            now=now,
+            cursor=cursors.get(pk, 0),
+            maintenance=pause.notice if pause else None,
+            profile=Me.of(players[pk], caller),
+            ratings=ratings[pk],
+            daily_reward=DailyReward(*dailies[pk]),
+            unread_messages=sum(not copy.is_read for copy in copies[pk]),
+            messages=[copy.shown(languages_of(request)) for copy in waiting],
+            friends_online=friends[pk],
+            coming_events=events[pk],
         )
-        for pk in player_ids
-    }
+        for game, connected in playing[pk]:
+            _add_game(overview, game, pk, connected)
+        return overview
+
+    return [overview_for(request) for request in requests]
+
+
+def _with_presence(
+    playing: Mapping[UUID, Sequence[GameSnapshot]],
+) -> dict[UUID, list[tuple[GameSnapshot, list[bool | None]]]]:
+    viewings = [(game, player_id) for player_id, games in playing.items() for game in games]
+    by_player = defaultdict(list)
     for (game, player_id), connected in zip(viewings, connected_at(viewings), strict=True):
-        _add_game(overviews[player_id], game, player_id, connected)
-    return overviews
+        by_player[player_id].append((game, connected))
+    return by_player
+
+
+@Read
+def _players(player_ids: Collection[UUID]) -> QuerySet[Player]:
+    return Player.objects.filter(pk__in=player_ids)
 
 
 @Read

@@ -3,15 +3,21 @@ from uuid import UUID
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.presence.attendance import Attendance
 from games.ladders.queueing import matchmaking
 from operations.overview.api import resume
+from tests.economy.promotions.offers import in_hours
+from tests.games.ladders import ranked
 from tests.games.play.small_games import DRAW, POSITION, discard, invite
+from tests.operations.announcements.mail import announce
 
 
 def test_a_newcomer_has_nothing_to_resume(api):
     overview = api.guest().get("/me/overview")
 
     assert overview.pop("now").endswith("Z")
+    assert overview.pop("profile")["guest"]
+    assert overview.pop("daily_reward")["streak"] == 0
     assert overview == {
         "games": [],
         "invitations": [],
@@ -20,6 +26,11 @@ def test_a_newcomer_has_nothing_to_resume(api):
         "balance": 0,
         "cursor": 0,
         "maintenance": None,
+        "ratings": [],
+        "unread_messages": 0,
+        "messages": [],
+        "friends_online": [],
+        "coming_events": [],
     }
 
 
@@ -90,10 +101,10 @@ def test_what_happens_during_the_call_is_past_its_cursor(api, monkeypatch):
         return games
 
     monkeypatch.setattr(resume, "games_in_play", read_then_be_invited)
-    overview = resume.overviews_of([UUID(bo.id)])[UUID(bo.id)]
+    overview = bo.get("/me/overview")
 
-    assert overview.invitations == []
-    assert [e["type"] for e in bo.get(f"/me/events?after={overview.cursor}")["events"]] == [
+    assert overview["invitations"] == []
+    assert [e["type"] for e in bo.get(f"/me/events?after={overview['cursor']}")["events"]] == [
         "invitation"
     ]
 
@@ -110,3 +121,52 @@ def test_more_games_take_no_more_queries(api):
         counts.append(len(queries))
 
     assert counts[0] == counts[1] > 0
+
+
+def test_a_home_screen_is_what_six_calls_would_give(api, ada, bob):
+    staff = api.staff()
+    ranked.place_after(1)
+    ranked.fill_board([3000, 3000, 10])
+    ranked.play(ada, bob)
+    ada.post("/me/daily-reward", expect=201)
+    for asker, asked in ((ada, bob), (bob, ada)):
+        asker.call("PUT", f"/me/friends/{asked.id}")
+    Attendance().report({UUID(bob.id)})
+    terms = {"ruleset": "rivals", "format": "swiss", "min_rated_games": 0}
+    for day in range(1, 8):
+        cup = terms | {"name": f"Day {day}", "starts_at": in_hours(24 * day)}
+        last = staff.post("/tournaments", cup, expect=201)
+    ada.post(f"/tournaments/{last['id']}/entry", expect=201)
+    for read in (announce(staff, "Gift", gift={"coins": 5}), announce(staff, "Old")):
+        ada.post(f"/me/messages/{read['id']}/read", expect=204)
+    announce(staff, "New", ladder="rivals")
+
+    home = ada.get("/me/overview")
+
+    standing = ranked.standing(ada)
+    assert (home["profile"], home["daily_reward"]) == (ada.get("/me"), ada.get("/me/daily-reward"))
+    assert standing["rank"] == 3
+    assert home["ratings"] == [
+        {"ladder": "rivals", "name": ada.get("/ladders/rivals")["name"]}
+        | {name: standing[name] for name in ("rating", "rank", "tier")}
+    ]
+    new, _, gift = ada.get("/me/messages")["results"]
+    assert (home["unread_messages"], home["messages"]) == (1, [new, gift])
+    assert [friend["id"] for friend in home["friends_online"]] == [bob.id]
+    assert [(each["name"], each["entered"]) for each in home["coming_events"]] == [
+        ("Day 7", True),
+        *((f"Day {day}", False) for day in range(1, 6)),
+    ]
+
+
+def test_more_messages_and_ladders_take_no_more_queries(api, ada, bob):
+    staff, counts = api.staff(), []
+    for ladder in ("rivals", "classic"):
+        ranked.play(ada, bob, slug=ladder)
+        for audience in ({"ladder": ladder}, {"audience": "lapsed"}, {"player": ada.id}):
+            announce(staff, **audience, gift={"coins": 1})
+        with CaptureQueriesContext(connection) as queries:
+            ada.get("/me/overview")
+        counts.append(len(queries))
+
+    assert counts[0] == counts[1] <= 24
