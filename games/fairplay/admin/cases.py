@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
+from uuid import UUID
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import OuterRef, Q, QuerySet, Subquery, prefetch_related_objects
 from django.http import HttpRequest
 from django.utils.html import format_html
 from rest_framework.generics import get_object_or_404
@@ -32,6 +33,8 @@ from common.admin.cells import Tone
 from games.fairplay import verdicts
 from games.fairplay.involvement import require_impartial
 from games.fairplay.models import Case, Flag, Report
+from games.ladders.boards import rewards
+from games.ladders.models import Standing
 from games.play import store
 from games.play.admin import UNDOINGS, undone_badge
 from games.play.models import Game
@@ -134,11 +137,16 @@ class ReportAdmin(CaseAdmin):
 @admin.register(Flag)
 class FlagAdmin(CaseAdmin):
     menu = Menu("Moderation", "flag", order=20)
-    list_display = ["kind", "accounts", "opened_at"]
+    list_display = ["kind", "accounts", "opened_at", "reward_held_until"]
     fields = ["kind", "state", "opened_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Flag]:
-        return super().get_queryset(request).prefetch_related("players")
+        held = rewards.held_rewards().filter(player__flags=OuterRef("pk")).order_by("held_until")
+        flags = super().get_queryset(request).prefetch_related("players")
+        return flags.annotate(held_until=Subquery(held.values("held_until")[:1]))
+
+    def reward_held_until(self, flag: Any) -> object:
+        return flag.held_until if flag.status == Flag.Status.OPEN else None
 
     def search(self, term: str) -> Q:
         theirs = Flag.players.through.objects.filter(by_player(term, "player"))
@@ -155,6 +163,7 @@ class FlagAdmin(CaseAdmin):
             lines.append([format_html("The event: {}", link_to(request, row.tournament))])
         yield Grid(["For you to judge: a pattern is not proof"], lines, title="Evidence")
         yield _accounts_grid(request, list(row.players.order_by("name_key")), title="Accounts")
+        yield from _held_rewards_grid(request, row)
         games = Game.objects.filter(pk__in=set(findings.values_list("games", flat=True)))
         latest = list(games.order_by("-pk")[:MOST_GAMES])
         title = f"The latest {MOST_GAMES} games" if len(latest) == MOST_GAMES else "The games"
@@ -199,7 +208,10 @@ class CloseCase(StaffAction):
 
     def perform(self, data: dict[str, Any]) -> str:
         upheld = data["verdict"] == Case.Status.UPHELD
-        verdicts.close(self.subject, staff=self.staff, upheld=upheld, reason=data["reason"])
+        innocent = [UUID(pk) for pk in data.get("innocent", ())]
+        verdicts.close(
+            self.subject, staff=self.staff, upheld=upheld, reason=data["reason"], innocent=innocent
+        )
         return f"The {self.subject._meta.verbose_name} is {data['verdict']}."
 
     def next_url(self) -> str:
@@ -219,18 +231,53 @@ class CloseFlag(CloseCase):
     name = "close_flag"
     permission = "fairplay.close_flag"
     model = Flag
-    explanation = "Only new games can raise it again. Nobody is sanctioned, or told."
+    explanation = (
+        "Only new games can raise it again. Nobody is sanctioned. A season reward that is held is "
+        "paid if you dismiss the flag, and lost if you uphold it."
+    )
+
+    def blocks(self) -> Iterator[object]:
+        yield from _held_rewards_grid(self.request, self.subject)
+
+    def get_form(self, **kwargs: Any) -> forms.BaseForm:
+        form = super().get_form(**kwargs)
+        if held := {str(row.player_id): row.player.name for row in _held_by(self.subject)}:
+            form.fields["innocent"] = forms.MultipleChoiceField(
+                label="If upheld, still pay",
+                choices=held,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+                help_text="Tick anyone who did nothing wrong, such as the victim of a rival.",
+            )
+        return form
+
+
+def _held_by(flag: Flag) -> list[Standing]:
+    held = rewards.held_rewards().filter(player__flags=flag)
+    return list(held.select_related("player", "season__ladder").order_by("pk"))
+
+
+def _held_rewards_grid(request: HttpRequest, flag: Flag) -> Iterator[Grid]:
+    rows = [
+        [link_to(request, row.player), str(row.season), reward.rank, reward.coins, row.held_until]
+        for row, reward in rewards.earned_by(_held_by(flag))
+    ]
+    if rows:
+        columns = ["Player", "Season", "Rank", "Calicoins", "Paid unless judged by"]
+        yield Grid(columns, rows, title="Season rewards that are held")
 
 
 def _games_grid(request: HttpRequest, games: Sequence[Game], *, title: str) -> Grid:
-    """Finished games, each with how it went and a link to its replay."""
+    """Each with how it went, or that it is still going, and a link to its replay."""
     prefetch_related_objects(games, *UNDOINGS)
     rows = []
     for game in games:
         snapshot = store.decode_game(game.snapshot)
-        if not snapshot.state or not (result := snapshot.state.result):
+        if not snapshot.state:
             continue
-        order = sorted(range(len(snapshot.seats)), key=result.places.__getitem__)
+        order = list(range(len(snapshot.seats)))
+        if result := snapshot.state.result:
+            order.sort(key=result.places.__getitem__)
         names = [
             f"{player.name}{' (left)' if seat in snapshot.state.left else ''}"
             for seat in order
@@ -239,12 +286,12 @@ def _games_grid(request: HttpRequest, games: Sequence[Game], *, title: str) -> G
         length = f"Turn {snapshot.state.turn}"
         if snapshot.state.rules.scores_rounds:
             length = f"Round {snapshot.state.round}, {length.lower()}"
-        replay = link_to(request, game, text="Replay")
+        replay = link_to(request, game, text="Demo game" if game.mode == "demo" else "Replay")
         rows.append(
             [
                 joined(filter(None, [replay, undone_badge(game)]), " "),
                 format_html('<span class="mh-number">{}</span>', ", ".join(names)),
-                length,
+                length if result else badge("Still in play", "warning"),
                 game.created_at,
             ]
         )

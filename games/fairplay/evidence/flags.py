@@ -24,6 +24,10 @@ class Suspicion(NamedTuple):
     tournament: UUID | None = None
 
     @property
+    def named(self) -> list[UUID]:
+        return sorted(filter(None, (self.player, self.other)))
+
+    @property
     def key(self) -> str:
         return f"{self.kind}:{self.player.hex}:{self.other.hex if self.other else ''}:{self.about}"
 
@@ -31,7 +35,7 @@ class Suspicion(NamedTuple):
 @transaction.atomic
 def raise_flag(suspicion: Suspicion) -> None:
     """Adds it to any open flag of its kind on either player, so that a ring is one flag."""
-    players = [lock_player(pk) for pk in sorted(filter(None, (suspicion.player, suspicion.other)))]
+    players = [lock_player(pk) for pk in suspicion.named]
 
     alike = Finding.objects.filter(key=suspicion.key)
     finding = alike.filter(flag__status=Flag.Status.OPEN).first()

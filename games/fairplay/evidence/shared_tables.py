@@ -11,8 +11,11 @@ from games.fairplay.models import Appearance, Flag
 FEWEST_MEETINGS = 6
 TIMES_EXPECTED = 3
 LONGEST_ODDS = 0.001
+# Near either end of a ladder the same few keep meeting, as a small part of their many games.
+SMALL_PART = 1 / 3
+LONGEST_ODDS_FOR_A_SMALL_PART = 0.000_001
 # The queue seats like with like, so a player's crowd is those within this of their rating.
-RATING_REACH = 300
+RATING_REACH = 150
 
 
 def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:
@@ -21,10 +24,10 @@ def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> It
         for other_id, meetings in by_opponent(there).items():
             if len(meetings) < FEWEST_MEETINGS:
                 continue
-            expected = _expected_meetings(
-                there, other_id, [other for _, other in meetings], archive
-            )
-            if _is_unexplained(len(meetings), expected):
+            expected = _expected_meetings(there, meetings, archive)
+            is_small_part = len(meetings) < SMALL_PART * len(there)
+            odds = LONGEST_ODDS_FOR_A_SMALL_PART if is_small_part else LONGEST_ODDS
+            if _is_unexplained(len(meetings), expected, odds):
                 first, second = sorted([player_id, other_id])
                 yield Suspicion(
                     Flag.Kind.SHARED_TABLES,
@@ -39,22 +42,20 @@ def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> It
 
 
 def _expected_meetings(
-    sittings: list[Sitting], other_id: UUID, met: list[Appearance], archive: Archive
+    sittings: list[Sitting], meetings: list[tuple[Appearance, Appearance]], archive: Archive
 ) -> float:
     """If each seat facing the player were drawn by lot from all the seats taken in their crowd."""
-    own = sittings[0].own
-    ratings = [
-        seat.rating for seat in (*met, *(s.own for s in sittings)) if seat.rating is not None
-    ]
-    band = (min(ratings) - RATING_REACH, max(ratings) + RATING_REACH)
+    own, other = meetings[0]
+    ratings = [seat.rating for pair in meetings for seat in pair if seat.rating is not None]
+    low, high = min(ratings) - RATING_REACH, max(ratings) + RATING_REACH
     seats_in_crowd, seats_of_other = archive.seats_in_band(
-        own.ladder, band, without=own.player_id, of=other_id
+        own.ladder, (low, high), without=own.player_id, of=other.player_id
     )
     seats_faced = sum(len(others) for _, others in sittings)
     return seats_faced * seats_of_other / seats_in_crowd
 
 
-def _is_unexplained(meetings: int, expected: float) -> bool:
+def _is_unexplained(meetings: int, expected: float, odds: float) -> bool:
     if meetings < TIMES_EXPECTED * expected:
         return False
     # The Poisson chance of fewer meetings, term by term.
@@ -62,4 +63,4 @@ def _is_unexplained(meetings: int, expected: float) -> bool:
     for count in range(1, meetings):
         term *= expected / count
         fewer += term
-    return 1 - fewer < LONGEST_ODDS
+    return 1 - fewer < odds

@@ -69,7 +69,8 @@ class CloseSeason(StaffAction):
     tone = "danger"
     explanation = (
         "This freezes the standings, pays the rewards and starts the next season. Games in "
-        "progress count in the next one. It cannot be undone."
+        "progress count in the next one. The reward of a player with an open flag is held. "
+        "It cannot be undone."
     )
 
     @classmethod
@@ -106,7 +107,12 @@ def distribution_charts(season: Season) -> Iterable[Chart]:
 
 
 def _standings_grid(request: HttpRequest, season: Season, rows: Sequence[Standing]) -> Grid:
-    awards = awards_of(season)
+    awards, held = awards_of(season), {row.player_id for row in rows if row.held_until}
+
+    def reward(row: standings.LadderStanding) -> object:
+        due = awards.reward_for(row.rank or 0, row.rating) if row.reward is None else row.reward
+        return badge(f"{due:,} held", "warning") if row.player.id in held else due
+
     return Grid(
         ["Rank", "Player", "Rating", "Tier", "Won", "Drawn", "Lost", "Reward"],
         [
@@ -118,7 +124,7 @@ def _standings_grid(request: HttpRequest, season: Season, rows: Sequence[Standin
                 row.wins,
                 row.draws,
                 row.losses,
-                awards.reward_for(row.rank or 0, row.rating) if row.reward is None else row.reward,
+                reward(row),
             ]
             for row in standings.show_standings(season, rows)
         ],

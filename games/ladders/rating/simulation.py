@@ -52,7 +52,7 @@ class Report:
 
 
 def simulate(scenario: Scenario) -> Report:
-    world, report = _World(scenario), Report()
+    world, report = World(scenario), Report()
     checkpoints = [games for games in CHECKPOINTS if games < scenario.games] + [scenario.games]
     for table in world.tables():
         truths = [world.truth[seeker.player] for seeker in table]
@@ -69,7 +69,7 @@ def simulate(scenario: Scenario) -> Report:
     return report
 
 
-class _World:
+class World:
     """Players arrive at random, and a game takes no time: only the rate of arrival sets waits."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -93,7 +93,7 @@ class _World:
                 if self.idle:
                     queued_at[self.idle.pop(self.rng.randrange(len(self.idle)))] = next_arrival
                 next_arrival += self.rng.expovariate(scenario.arrivals / 60)
-            seekers = [self._seeker(player, now - since) for player, since in queued_at.items()]
+            seekers = [self.seeker(player, now - since) for player, since in queued_at.items()]
             pool = pools.Pool(scenario.seats, seekers)
             for table in pools.seat_everyone({"ladder": pool}, scenario.widening):
                 for seeker in table.people:
@@ -106,8 +106,7 @@ class _World:
         level = cpus.nearest_level("classic", fmean(own.rating for own in skills))
         fill = [cpus.skill_of("classic", level)] * (self.scenario.seats - len(players))
         truths = [self.truth[p] for p in players] + [cpu.rating for cpu in fill]
-        form = [true - LUCK * math.log(self.rng.expovariate(1)) for true in truths]
-        places = [1 + sum(other > own for other in form) for own in form]
+        places = self.draw_places(truths)
         rated = skill.rate(skills + fill, places, tau=self.scenario.tau)
         for player, before, after in zip(players, skills, rated, strict=False):
             assert after is not None
@@ -118,6 +117,10 @@ class _World:
             self.truth[player] += self.rng.gauss(0, self.scenario.drift)
         self.idle += players
 
+    def draw_places(self, truths: Sequence[float]) -> list[int]:
+        form = [true - LUCK * math.log(self.rng.expovariate(1)) for true in truths]
+        return [1 + sum(other > own for other in form) for own in form]
+
     def accuracy(self, games: int) -> Accuracy:
         ratings = [each.rating for each in self.skills]
         # Ratings can only ever find differences, so the two scales are first centred alike.
@@ -126,7 +129,7 @@ class _World:
         order = correlation(_ranks([each.mu for each in self.skills]), _ranks(self.truth))
         return Accuracy(games, order, median(errors))
 
-    def _seeker(self, player: int, waited: float) -> Seeker[int]:
+    def seeker(self, player: int, waited: float) -> Seeker[int]:
         own, met = self.skills[player], self.last_opponents.get(player, ())
         cpu_after = self.scenario.cpu_after
         return Seeker(

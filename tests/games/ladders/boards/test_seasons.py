@@ -93,7 +93,7 @@ def test_a_payout_that_dies_half_way_is_finished_by_the_next(api, monkeypatch):
     pay = rewards._payment
 
     with monkeypatch.context() as broken:
-        broken.setattr(rewards, "_payment", lambda s, p, e: 1 / 0 if e.rank == 5 else pay(s, p, e))
+        broken.setattr(rewards, "_payment", lambda s, e: 1 / 0 if e.rank == 5 else pay(s, e))
         rewards.pay_due_rewards()
     assert balances(players) == [*REWARDS[:3], *[0] * 10]
     RankReward.objects.update(reward=1)

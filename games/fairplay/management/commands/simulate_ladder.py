@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from games.fairplay.simulation.season import play_season
 from games.ladders.activity import percentile
 from games.ladders.rating.simulation import Scenario, simulate
 
@@ -38,6 +39,11 @@ class Command(BaseCommand):
             parser.add_argument(
                 _flag(field.name), type=field.type, default=field.default, help=meaning
             )
+        parser.add_argument(
+            "--cheats",
+            action="store_true",
+            help="play a season with cheats, and show what it pays them",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         for name, (least, most, _) in OPTIONS.items():
@@ -45,8 +51,30 @@ class Command(BaseCommand):
                 raise CommandError(
                     f"{_flag(name)} is from {least} to {most:,}, not {options[name]}."
                 )
-        report = simulate(Scenario(**{name: options[name] for name in OPTIONS}))
+        scenario = Scenario(**{name: options[name] for name in OPTIONS})
+        if options["cheats"]:
+            self._show_cheats(scenario)
+        else:
+            self._show_ladder(scenario)
 
+    def _show_cheats(self, scenario: Scenario) -> None:
+        for name in ("seats", "tau"):
+            if getattr(scenario, name) != (usual := getattr(Scenario, name)):
+                raise CommandError(f"With --cheats, {_flag(name)} must be {usual}.")
+        outcome = play_season(scenario)
+        line = "{:<30}{:>7}{:>6}{:>8}  {}".format
+        self.stdout.write(line("cheat", "rating", "rank", "reward", "flags"))
+        for name, fate in outcome.cheats.items():
+            cells = fate.rating, fate.rank or "-", fate.reward, ", ".join(fate.flags) or "-"
+            self.stdout.write(line(name, *cells))
+        self.stdout.write("")
+        self._row("", "accounts", "paid", "held")
+        for label, fates in [("throwaways", outcome.throwaways), ("honest", outcome.honest)]:
+            rewards = [fate.reward for fate in fates]
+            self._row(label, *map(str, (len(fates), rewards.count("paid"), rewards.count("held"))))
+
+    def _show_ladder(self, scenario: Scenario) -> None:
+        report = simulate(scenario)
         self._row("", *(f"p{percent}" for percent in PERCENTILES))
         for label, values, digits in [
             ("wait, seconds", report.waits, 1),
@@ -54,7 +82,7 @@ class Command(BaseCommand):
             ("gap in true skill", report.true_gaps, 0),
         ]:
             self._row(label, *(f"{percentile(values, p):.{digits}f}" for p in PERCENTILES))
-        if math.isfinite(options["cpu_after"]):
+        if math.isfinite(scenario.cpu_after):
             self._row("human opponents", f"{report.human_share:.1%}")
         self.stdout.write("")
         self._row("games each", "order", "error")

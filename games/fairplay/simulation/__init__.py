@@ -1,0 +1,1 @@
+"""Cheats among honest players, judged by the real rules, with no database."""
