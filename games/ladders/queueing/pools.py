@@ -64,9 +64,12 @@ def _with_cpus(pools: Mapping[Where, Pool[Who]], seated: set[Who]) -> Iterator[S
 
 
 def _company(seeker: Seeker[Who], others: Sequence[Seeker[Who]], seats: int) -> list[Seeker[Who]]:
-    """Those who are no more patient come along, since a person of any rating beats a CPU."""
+    """Those who are no more patient come along, since a person of any rating beats a CPU.
+
+    The longest waiting go first, as they have the least time left to find anyone else.
+    """
     people = [seeker]
-    for other in sorted(others, key=lambda other: abs(other.rating - seeker.rating)):
+    for other in sorted(others, key=lambda other: -other.waited):
         if (
             len(people) < seats
             and other is not seeker

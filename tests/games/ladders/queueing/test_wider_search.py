@@ -157,7 +157,7 @@ def test_people_of_any_rating_come_before_cpus_unless_blocked_or_more_patient():
 @pytest.mark.parametrize("seats", [2, 4])
 @pytest.mark.parametrize("arrivals", [1, 20, 1000])
 def test_nobody_waits_fifteen_seconds(seats, arrivals):
-    report = simulate(Scenario(players=100, games=6, seats=seats, arrivals=arrivals, cpu_after=12))
+    report = simulate(Scenario(players=100, games=6, seats=seats, arrivals=arrivals, cpu_after=13))
 
     assert max(report.waits) < 15
     assert (report.human_share >= 0.9) == (arrivals >= 20)

@@ -72,6 +72,13 @@ export function form(submit, ...content) {
 export const field = (label, name, attributes) =>
   h("label.field", h("span", label), h("input", { name, ...attributes }));
 
+export const tickBox = (label, name, detail, attributes) =>
+  h(
+    "label.tick-box",
+    h("input", { type: "checkbox", name, ...attributes }),
+    h("span", label, detail && h("small", detail)),
+  );
+
 /** Radio buttons, from `{value: label}`. */
 export function choice(legend, name, options, chosen = Object.keys(options)[0]) {
   const option = ([value, label]) =>

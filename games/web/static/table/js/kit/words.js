@@ -28,11 +28,29 @@ export const timeOfDay = (time) => new Date(time).toLocaleTimeString();
 export const minutes = (seconds) =>
   `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
+const UNITS = { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+/** In the largest unit that says it exactly: "90 seconds", "2 days". */
+export function duration(seconds) {
+  const unit = Object.keys(UNITS).find((name) => seconds && seconds % UNITS[name] === 0);
+  return unit ? plural(seconds / UNITS[unit], unit) : plural(seconds, "second");
+}
+
+/** Short enough for a clock's face, and never more than is left. */
+export function timeLeft(seconds) {
+  if (seconds < UNITS.hour) return minutes(seconds);
+  const [unit, sign] = seconds < 2 * UNITS.day ? [UNITS.hour, "h"] : [UNITS.day, "d"];
+  return `${Math.floor(seconds / unit)} ${sign}`;
+}
+
+export const isCorrespondence = (view) => view.turn_seconds >= UNITS.hour;
+
 /** The operator's notice, such as "Back at noon", need not say what is going on. */
 export const explained = ({ code, detail }) =>
   code === "maintenance" ? `Play is paused. ${detail}` : detail;
 
-export const gameTitle = (view) => `${RULESETS[view.ruleset]} · ${view.mode}`;
+export const gameTitle = (view) =>
+  `${RULESETS[view.ruleset]} · ${isCorrespondence(view) ? "correspondence" : view.mode}`;
 
 /** Only a lesson has no clock. */
 export const isLesson = (view) => view.from_position && view.turn_seconds === null;

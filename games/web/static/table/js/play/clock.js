@@ -1,7 +1,7 @@
 import { h } from "../kit/dom.js";
 import { isUnderMaintenance, watchMaintenance } from "../kit/maintenance.js";
 import { announce } from "../kit/notices.js";
-import { minutes } from "../kit/words.js";
+import { timeLeft } from "../kit/words.js";
 
 const HURRY_SECONDS = 10;
 
@@ -11,7 +11,7 @@ export function clockFor(game) {
   function tick() {
     const left = isUnderMaintenance() ? null : game.secondsLeft;
     clock.hidden = left === null;
-    const text = minutes(Math.ceil(left));
+    const text = timeLeft(Math.ceil(left));
     if (clock.textContent === text) return;
     clock.textContent = text;
     clock.style.setProperty("--left", game.view.seat === null ? 1 : left / game.view.turn_seconds);

@@ -2,7 +2,16 @@ import { get, missing } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { ensurePlayer, isMe } from "../kit/session.js";
 import { badge, link, page, paged, panel, row, rows, tabs } from "../kit/widgets.js";
-import { RULESETS, gameTitle, isLesson, opponentsOf, ordinal, when } from "../kit/words.js";
+import {
+  RULESETS,
+  gameTitle,
+  isCorrespondence,
+  isLesson,
+  opponentsOf,
+  ordinal,
+  seatName,
+  when,
+} from "../kit/words.js";
 
 const TABS = { "#/games": "Games", "#/practice": "Lessons and demos" };
 
@@ -47,16 +56,25 @@ function pastGameRow(view, signal) {
   );
 }
 
+const isInvited = (view) =>
+  view.status === "waiting" && !view.seats[view.you].joined && view.mode !== "tournament";
+
+/** Games that await the player come first, and among those the one with least time left. */
+export function byUrgency(one, other) {
+  const awaits = (view) => isInvited(view) || view.seat === view.you;
+  return awaits(other) - awaits(one) || Date.parse(one.deadline) - Date.parse(other.deadline);
+}
+
 /** A game that is waiting or being played. */
 export function gameRow(view) {
   const href = `#/games/${view.id}`;
+  const { left } = view.seats[view.you];
+  const until = isCorrespondence(view) && !left && view.deadline && when(view.deadline);
   const line = (detail, after) =>
-    row(opponentsOf(view), [gameTitle(view), detail].filter(Boolean).join(" · "), after);
-  const { joined, left } = view.seats[view.you];
-  if (view.status === "waiting" && !joined && view.mode !== "tournament")
-    return line("you are invited", link("Answer", href, "primary"));
+    row(opponentsOf(view), `${gameTitle(view)} · ${detail}${until ? ` until ${until}` : ""}`, after);
+  if (isInvited(view)) return line("you are invited", link("Answer", href, "primary"));
   if (view.status === "waiting") return line("waiting", link("Open", href));
   return view.seat === view.you
     ? line("your turn", link("Play", href, "primary"))
-    : line(left && "you have left", link("Open", href));
+    : line(left ? "you have left" : `${seatName(view, view.seat)}'s turn`, link("Open", href));
 }

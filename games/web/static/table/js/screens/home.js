@@ -1,15 +1,17 @@
 import { onInbox } from "../inbox.js";
-import { get } from "../kit/api.js";
+import { get, keepDoing } from "../kit/api.js";
 import { cardElement } from "../kit/cards.js";
 import { h, paint } from "../kit/dom.js";
 import { session } from "../kit/session.js";
 import { action, empty, link, panel } from "../kit/widgets.js";
 import { isLesson } from "../kit/words.js";
-import { gameRow } from "./history.js";
-import { codePanel, cpuPanel, friendPanel, startGame } from "./new-game.js";
+import { byUrgency, gameRow } from "./history.js";
+import { codePanel, cpuPanel, friendPanel } from "./new-game.js";
+import { playNow, strangersPanel } from "./quick-play.js";
 
 const FAN = ["10S", "JK", "KC", "QH", "M"];
-const FIRST_GAME = { ruleset: "classic", turn_seconds: 120, opponents: [{ cpu: "easy" }] };
+// No notice says that a correspondence opponent has moved.
+const REFRESH_SECONDS = 20;
 
 export async function homeScreen({ show, signal }) {
   const games = h("div");
@@ -22,7 +24,12 @@ export async function homeScreen({ show, signal }) {
     h(
       "div.page",
       hero(),
-      h("div.columns.three", cpuPanel(), friendPanel(), h("div.stack.yours", yours, codePanel())),
+      h(
+        "div.columns.three",
+        h("div.stack", strangersPanel(), cpuPanel()),
+        h("div.stack", friendPanel(), codePanel()),
+        h("div.stack.yours", yours),
+      ),
     ),
   );
 
@@ -30,7 +37,7 @@ export async function homeScreen({ show, signal }) {
     const { results } = session()
       ? await get("/games?status=waiting,active&limit=200", signal)
       : { results: [] };
-    const open = results.filter((view) => !isLesson(view));
+    const open = results.filter((view) => !isLesson(view)).sort(byUrgency);
     paint(
       games,
       open.length
@@ -39,7 +46,8 @@ export async function homeScreen({ show, signal }) {
     );
   }
   onInbox(listGames, signal);
-  await listGames();
+  addEventListener("visibilitychange", () => document.hidden || listGames(), { signal });
+  await keepDoing(() => document.hidden || listGames(), REFRESH_SECONDS, signal);
 }
 
 function hero() {
@@ -52,11 +60,11 @@ function hero() {
       h("h1", "Pull up a chair."),
       h(
         "p",
-        "Classic Rummy and Rivals, against the CPU, a friend or the ladder. You need no account to begin.",
+        "Classic Rummy and Rivals, against anyone, a friend, the CPU or the ladder. You need no account to begin.",
       ),
       h(
         "div.buttons",
-        action("Play now", () => startGame(FIRST_GAME), "primary"),
+        action("Play now", playNow, "primary"),
         link("Learn with Marlène", "#/lessons"),
       ),
     ),

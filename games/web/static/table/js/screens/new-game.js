@@ -7,10 +7,11 @@ import { RULESETS } from "../kit/words.js";
 
 const LEVELS = { easy: "Easy", normal: "Normal", hard: "Hard" };
 const CLOCKS = { 45: "45 s", 120: "2 min", 600: "10 min" };
+export const LONG_CLOCKS = { 86400: "1 day", 604800: "1 week" };
 
 export const startGame = (terms) => sitDown("/games", terms);
 
-async function sitDown(path, body) {
+export async function sitDown(path, body) {
   await client.signInAsGuest();
   location.hash = `#/games/${(await post(path, body)).id}`;
 }
@@ -55,7 +56,7 @@ export function gameForm(opponent, label, nameField) {
     choice("Game", "ruleset", RULESETS),
     nameField,
     opponentCount(),
-    choice("Time for a turn", "clock", CLOCKS, "45"),
+    choice("Time for a turn", "clock", { ...CLOCKS, ...LONG_CLOCKS }, "45"),
     h("button.primary", label),
   );
 }
@@ -75,7 +76,7 @@ export function codePanel() {
   );
 }
 
-const opponentCount = () =>
+export const opponentCount = () =>
   h("div.classic-only", choice("Opponents", "count", { 1: "1", 2: "2", 3: "3" }));
 
-const seats = (ruleset, count) => (ruleset === "classic" ? Number(count) : 1);
+export const seats = (ruleset, count) => (ruleset === "classic" ? Number(count) : 1);

@@ -18,7 +18,7 @@ import {
 } from "../kit/widgets.js";
 import { day, ordinal, plural, when } from "../kit/words.js";
 import { playerLink } from "./people/friendship.js";
-import { queueControls } from "./queue.js";
+import { crowdText, queueControls } from "./queue.js";
 import { ratingHistory } from "./rating-history.js";
 
 const LADDER_KEY = "meldhouse.ladder";
@@ -38,7 +38,7 @@ export async function rankedScreen({ show, signal }, slug) {
   const ladder = await get(path, signal);
   sessionStorage.setItem(LADDER_KEY, ladder.slug);
 
-  const queue = isRegistered() ? queueControls(`${path}/queue`, signal) : null;
+  const queue = isRegistered() ? queueControls(ladder, ladders, signal) : null;
   async function ownPart() {
     const [now, mine] = await Promise.all([
       get(path, signal),
@@ -48,6 +48,7 @@ export async function rankedScreen({ show, signal }, slug) {
     return [
       !now.open && h("p.notice", `${now.name} is closed. No new ranked games are made here.`),
       mine && standing(mine),
+      now.open && h("p.callout", `${crowdText(now)}.`),
       h("p.callout", `Season ${now.season} ends ${when(now.season_ends_at)}.`),
       now.open && !queue && registerFirst("play ranked games"),
     ];
