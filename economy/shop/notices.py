@@ -2,7 +2,7 @@ from accounts.inbox import BaseNotice
 
 
 class ItemAdjusted(BaseNotice, frozen=True, tag="item"):
-    """Staff have given you an item or, if `given` is false, taken one back."""
+    """You were granted or have won an item or, if `given` is false, it was taken back."""
 
     item: str
     name: str

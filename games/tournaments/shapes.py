@@ -27,6 +27,14 @@ class TournamentRef(msgspec.Struct, frozen=True):
         return cls(tournament.id, tournament.name)
 
 
+class PrizeItem(msgspec.Struct, frozen=True):
+    """An item, by its slug, for everyone who finishes in the first `places`."""
+
+    item: str
+    name: str
+    places: int
+
+
 class TournamentView(msgspec.Struct, frozen=True):
     """An event's terms, with their defaults filled in, and where it stands.
 
@@ -75,6 +83,7 @@ class TournamentView(msgspec.Struct, frozen=True):
 
     entrants: int
     pool: int
+    prize_items: list[PrizeItem]
     takes_entries: bool
     is_checking_in: bool
     round: int

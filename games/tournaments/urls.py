@@ -31,6 +31,7 @@ api_patterns = [
     path(f"{TOURNAMENT}/release", directing.ReleaseView.as_view()),
     path(f"{TOURNAMENT}/add-time", directing.AddTimeView.as_view()),
     path(f"{TOURNAMENT}/sign-off", directing.SignOffView.as_view()),
+    path(f"{TOURNAMENT}/prize-items", directing.PrizeItemsView.as_view()),
     path(f"{TOURNAMENT}/house-money", directing.HouseMoneyView.as_view()),
     path(f"{TOURNAMENT}/hand-over", directing.HandOverView.as_view()),
     path(f"{ENTRANT}/check-in", directing.CheckInEntrantView.as_view()),

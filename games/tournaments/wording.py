@@ -55,6 +55,7 @@ def terms_in_words(t: Tournament) -> dict[str, str]:
         "Check-in": [_check_in(t)],
         "Prizes": [
             *(f"{share}%" for share in t.prize_shares),
+            *(_prize_item(prize["name"], prize["places"]) for prize in t.prize_items),
             t.prizes_need_sign_off and "paid once the director signs them off",
         ],
         "Clocks": [
@@ -73,6 +74,10 @@ def changes_in_words(before: Tournament, after: Tournament) -> list[str]:
     if (before.starts_at, before.starts_when_full) != (after.starts_at, after.starts_when_full):
         was["Start"], now = start_in_words(before), {"Start": start_in_words(after), **now}
     return [f"{label}: {to} (was {was[label]})." for label, to in now.items() if to != was[label]]
+
+
+def _prize_item(name: str, places: int) -> str:
+    return f"“{name}” for the {'winner' if places == 1 else f'first {places}'}"
 
 
 def _check_in(tournament: Tournament) -> str:

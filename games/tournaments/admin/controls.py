@@ -1,12 +1,13 @@
 """The desk's buttons for running a tournament."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.http import HttpRequest
 
 from common.admin import Facts, ReasonForm, page, url_of
+from economy.shop.admin.owners import ItemChoice
 from games.tournaments import selectors
 from games.tournaments.admin.base import (
     NOT_OVER,
@@ -17,6 +18,7 @@ from games.tournaments.admin.base import (
     TournamentAction,
 )
 from games.tournaments.models import Pairing, Tournament
+from games.tournaments.models.terms import MOST_PRIZES
 from games.tournaments.services import access, directing
 
 
@@ -173,7 +175,7 @@ class AddHouseMoney(TournamentAction):
     name = "add_house_money"
     title = "Add house money"
     permission = access.MAY_GRANT_COINS
-    form_class = HouseMoneyForm
+    form_class: ClassVar[type[forms.BaseForm]] = HouseMoneyForm
     explanation = "You then cannot enter this tournament. Cancelling it takes the coins back."
 
     @classmethod
@@ -183,6 +185,26 @@ class AddHouseMoney(TournamentAction):
     def perform(self, data: Data) -> str:
         funded = directing.add_house_money(self.staff, self.tournament.id, **data)
         return f"The prize pool is now {funded.pool:,}."
+
+
+class PrizeItemForm(ReasonForm):
+    item = ItemChoice(help_text="Its price, for each place, counts as house money.")
+    places = forms.IntegerField(
+        min_value=1, max_value=MOST_PRIZES, initial=1, help_text="The first this many win it."
+    )
+    field_order = ["item", "places", "reason"]
+
+
+@page
+class AddPrizeItem(AddHouseMoney):
+    name = "add_prize_item"
+    title = "Add a prize item"
+    form_class = PrizeItemForm
+    explanation = "You then cannot enter this tournament."
+
+    def perform(self, data: Data) -> str:
+        directing.add_prize_item(self.staff, self.tournament.id, **data)
+        return f"“{data['item']}” is now a prize."
 
 
 class HandOverForm(NoteForm):

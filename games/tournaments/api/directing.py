@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from accounts.auth.authentication import staff_of
 from accounts.models import Player
 from common.api import ApiView, operation, reply
+from economy.shop.owning import item_named
 from games.tournaments import selectors
 from games.tournaments.api.inputs import (
     AddedTime,
@@ -19,6 +20,7 @@ from games.tournaments.api.inputs import (
     HandOver,
     HouseMoneyRequest,
     OverrideRequest,
+    PrizeItemRequest,
     ReplayRequest,
 )
 from games.tournaments.consequences import Consequences
@@ -130,19 +132,25 @@ class HandOverView(ApiView):
         return reply(TournamentView.of(tournament))
 
 
+HOUSE_REFUSALS = {403: ["staff_only", "own_event", "second_person_required"], 409: ["wrong_status"]}
+
+
 class HouseMoneyView(ApiView):
-    @operation(
-        "add_house_money",
-        answers={200: TournamentView},
-        refusals={
-            403: ["staff_only", "own_event", "second_person_required"],
-            409: ["wrong_status"],
-        },
-    )
+    @operation("add_house_money", answers={200: TournamentView}, refusals=HOUSE_REFUSALS)
     def post(self, request: Request, tournament_id: UUID, body: HouseMoneyRequest) -> HttpResponse:
         """Staff who may grant coins add to the prize pool."""
         staff = staff_of(request, access.MAY_GRANT_COINS)
         tournament = directing.add_house_money(staff, tournament_id, body.amount, body.reason)
+        return reply(TournamentView.of(tournament))
+
+
+class PrizeItemsView(ApiView):
+    @operation("add_prize_item", answers={200: TournamentView}, refusals=HOUSE_REFUSALS)
+    def post(self, request: Request, tournament_id: UUID, body: PrizeItemRequest) -> HttpResponse:
+        """Staff who may grant coins add an item to the prizes. Its price counts as house money."""
+        staff = staff_of(request, access.MAY_GRANT_COINS)
+        item = item_named(body.item, field="/item")
+        tournament = directing.add_prize_item(staff, tournament_id, item, body.places, body.reason)
         return reply(TournamentView.of(tournament))
 
 

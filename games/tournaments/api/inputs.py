@@ -8,6 +8,7 @@ from django.core.validators import BaseValidator, MaxLengthValidator
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict
 
+from accounts.models import LONGEST_ITEM_SLUG
 from common.api import Input, Reason
 from games.rules import RulesetName
 from games.tournaments.models import Terms
@@ -125,6 +126,14 @@ class HandOver(DirectorNote, frozen=True, kw_only=True):
 class HouseMoneyRequest(Input, frozen=True):
     amount: Annotated[int, Meta(ge=1, le=1_000_000_000)]
     reason: Reason
+
+
+class PrizeItemRequest(Input, frozen=True):
+    """Everyone who finishes in the first `places` wins the item."""
+
+    item: Annotated[str, Meta(max_length=LONGEST_ITEM_SLUG)]
+    reason: Reason
+    places: Annotated[int, Meta(ge=1, le=MOST_PRIZES)] = 1
 
 
 class EntrantRemoval(Input, frozen=True):

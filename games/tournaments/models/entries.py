@@ -93,18 +93,30 @@ class Standing(Internal):
     points = models.FloatField()
     tiebreaks = models.JSONField()
     prize = models.BigIntegerField(default=0)
+    is_contending = models.BooleanField(default=True, db_default=True)
 
     def __str__(self) -> str:
         return f"{self.rank}. {self.entry}"
 
 
 class HouseMoney(Internal):
-    """Coins that a member of staff added to a prize pool."""
+    """Coins that a member of staff added to a prize pool, or the worth of an item for the prizes."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="house_money")
     added_by = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
     amount = models.BigIntegerField()
-    transfer = models.OneToOneField(Transfer, models.PROTECT, related_name="+")
+    transfer = models.OneToOneField(Transfer, models.PROTECT, null=True, related_name="+")
+    item = models.ForeignKey(
+        "shop.Item", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta(Internal.Meta):
+        indexes = [
+            models.Index(
+                fields=["added_by", "at"], condition=Q(item__isnull=False), name="items_added"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.amount} for {self.tournament}"

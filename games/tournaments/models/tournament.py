@@ -28,6 +28,7 @@ class Tournament(Terms):
     cut = models.BigIntegerField(
         default=0, help_text="The house's part of the fees: not in `pool`."
     )
+    prize_items = models.JSONField(default=list, db_default=[], help_text="Each a `PrizeItem`.")
     series = models.UUIDField(null=True, help_text="For a sit-and-go, the id of the first of them.")
 
     # Fixed at the start, so that late entries cannot lengthen the tournament.

@@ -10,10 +10,11 @@ from common import audit, clock
 from common.refusals import Conflict, InvalidRequest, NotFound
 from common.uptime import heartbeat
 from common.wording import say
+from economy.shop.models import Item
 from games.play import interventions
 from games.tournaments import selectors
 from games.tournaments.models import Entry, Tournament
-from games.tournaments.services import access, field, money, progress, setup, starting
+from games.tournaments.services import access, field, money, prize_items, progress, setup, starting
 from games.tournaments.services.access import directing, require_status
 from games.tournaments.services.locking import locked
 
@@ -158,6 +159,16 @@ def add_house_money(staff: Player, tournament_id: UUID, amount: int, reason: str
     with locked(tournament_id) as work:
         require_status(work.tournament, Status.OPEN, Status.RUNNING, Status.PAUSED)
         money.add_house_money(work, staff, amount, reason)
+    return work.tournament
+
+
+def add_prize_item(
+    staff: Player, tournament_id: UUID, item: Item, places: int, reason: str
+) -> Tournament:
+    """For the same staff as `add_house_money`."""
+    with locked(tournament_id) as work:
+        require_status(work.tournament, Status.OPEN, Status.RUNNING, Status.PAUSED)
+        prize_items.add(work, staff, item, places, reason)
     return work.tournament
 
 

@@ -18,7 +18,7 @@ from games.tournaments.services import access
 from games.tournaments.services.locking import Work
 
 # Two accounts could otherwise fill one after another, and collect it every time.
-NO_HOUSE_MONEY = "A sit-and-go that reopens carries no house money."
+NO_HOUSE_MONEY = "A sit-and-go that reopens carries no house money and no items."
 
 
 def charge_fees(work: Work, entries: Iterable[Entry]) -> None:
@@ -100,22 +100,9 @@ def set_prizes(work: Work, prizes: Mapping[int, int], why: str = "the result cha
 
 def add_house_money(work: Work, staff: Player, amount: int, reason: str) -> None:
     tournament = work.tournament
-    if not staff.has_perm(access.MAY_GRANT_COINS):
-        raise Forbidden("may_not_grant", "Only those who may grant coins may add house money.")
-    access.require_uninvolved(staff, tournament)
-    if tournament.reopens:
-        raise InvalidRequest(NO_HOUSE_MONEY, field="/reopens")
     if amount < 1:
         raise InvalidRequest("Add at least one calicoin.", field="/amount")
-    theirs = tournament.house_money.filter(added_by=staff).aggregate(n=Sum("amount", default=0))
-    # Or a prize pool would be a way round the second person that a large grant needs.
-    if theirs["n"] + amount > (most := current_policy().approval_threshold):
-        detail = (
-            f"One person may add {most:,} calicoins to a tournament. Someone else must add more."
-        )
-        raise Forbidden("second_person_required", detail)
-    safeguards.require_room_to_grant(staff, amount)
-
+    require_may_add(tournament, staff, amount)
     transfer = ledger.transfer(
         source=ledger.GRANTS,
         target=tournament.account,
@@ -130,6 +117,22 @@ def add_house_money(work: Work, staff: Player, amount: int, reason: str) -> None
     )
     tournament.pool += amount
     audit.record("add_house_money", tournament, actor_id=staff.id, reason=reason, amount=amount)
+
+
+def require_may_add(tournament: Tournament, staff: Player, amount: int) -> None:
+    if not staff.has_perm(access.MAY_GRANT_COINS):
+        raise Forbidden("may_not_grant", "Only those who may grant coins may add house money.")
+    access.require_uninvolved(staff, tournament)
+    if tournament.reopens:
+        raise InvalidRequest(NO_HOUSE_MONEY, field="/reopens")
+    theirs = tournament.house_money.filter(added_by=staff).aggregate(n=Sum("amount", default=0))
+    # Or a prize pool would be a way round the second person that a large grant needs.
+    if theirs["n"] + amount > (most := current_policy().approval_threshold):
+        detail = (
+            f"One person may add {most:,} calicoins to a tournament. Someone else must add more."
+        )
+        raise Forbidden("second_person_required", detail)
+    safeguards.require_room_to_grant(staff, amount)
 
 
 def _house_money_since(staff: Player, since: datetime) -> int:
@@ -151,8 +154,9 @@ def unwind(work: Work) -> None:
     return_cut(work, "cancelled")
     refund_fees(work, concerned, reason)
     for added in tournament.house_money.select_related("transfer"):
-        ledger.reverse(added.transfer, reason=reason)
-        tournament.pool -= added.amount
+        if added.transfer:
+            ledger.reverse(added.transfer, reason=reason)
+            tournament.pool -= added.amount
 
 
 def _payment(work: Work, entry: Entry, kind: Kind, amount: int) -> ledger.Movement:

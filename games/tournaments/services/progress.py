@@ -10,7 +10,16 @@ from common.uptime import heartbeat
 from common.wording import say
 from games.tournaments import pairing, selectors
 from games.tournaments.models import Entry, Nudge, Standing, Tournament
-from games.tournaments.services import arenas, field, matches, money, setup, starting, wakeups
+from games.tournaments.services import (
+    arenas,
+    field,
+    matches,
+    money,
+    prize_items,
+    setup,
+    starting,
+    wakeups,
+)
 from games.tournaments.services.locking import Work, locked
 from games.tournaments.signals import tournament_ended
 
@@ -45,6 +54,7 @@ def proceed(work: Work) -> None:
 def cancel(work: Work, *, reason: str, actor_id: UUID | None = None) -> None:
     tournament = work.tournament
     matches.call_off(selectors.live_games(tournament))
+    prize_items.take_back(work)
     money.unwind(work)
     entries = [entry for entry in tournament.entries.all() if entry.is_in or entry.seed]
     work.tell(
@@ -64,6 +74,7 @@ def cancel(work: Work, *, reason: str, actor_id: UUID | None = None) -> None:
 
 
 def pay_prizes(work: Work) -> None:
+    prize_items.pay(work)
     winners = work.tournament.standings.filter(prize__gt=0)
     money.set_prizes(work, dict(winners.values_list("entry", "prize")))
     money.take_cut(work)
@@ -161,6 +172,7 @@ def _carry_on(work: Work, state: pairing.TournamentState) -> None:
     tournament.last_round = state.plan.round_count(state)
     _store_standings(tournament, pairing.standings(state), {})
     if tournament.prizes_paid_at:  # A correction has reopened the tournament.
+        prize_items.take_back(work)
         money.set_prizes(work, {})
         money.return_cut(work, "the result changed")
         tournament.prizes_paid_at = None
@@ -209,6 +221,7 @@ def _store_standings(
                 points=row.points,
                 tiebreaks=[[each.name, each.value, each.working] for each in row.tiebreaks],
                 prize=prizes.get(row.player, 0),
+                is_contending=row.contending,
             )
             for position, row in enumerate(rows, 1)
         ]

@@ -103,7 +103,8 @@ def open_next_in_series(tournament: Tournament) -> None:
     if not ((slot or tournament.reopens) and director.has_perm(access.MAY_CREATE)):
         return
     terms = terms_of(tournament) | {"starts_at": slot and slot.astimezone(UTC)}
-    theirs = tournament.house_money.filter(added_by=director).aggregate(n=Sum("amount", default=0))
+    coins = tournament.house_money.filter(added_by=director, item=None)
+    theirs = coins.aggregate(n=Sum("amount", default=0))
     shortfall = ""
     for house_money in (theirs["n"], 0):
         try:
