@@ -24,7 +24,15 @@ from accounts.auth.scopes import Scope, needs_scope
 from accounts.auth.tokens import Tokens
 from accounts.identities import apple_events, apple_grants, services
 from accounts.identities.models import Identity
-from accounts.identities.providers import APPLE, GOOGLE, Proof, Provider, ProviderName, verify
+from accounts.identities.providers import (
+    APPLE,
+    GOOGLE,
+    OPENID,
+    Proof,
+    Provider,
+    ProviderName,
+    verify,
+)
 from accounts.shapes import PlayerRef
 from common.api import (
     ApiView,
@@ -156,11 +164,25 @@ class GoogleSignInView(PublicView):
         return _sign_in(request, GOOGLE, body)
 
 
+class OpenIdSignInView(PublicView):
+    calls_outside = GoogleSignInView.calls_outside  # Another lane would need more connections.
+
+    @operation(
+        "sign_in_with_oidc",
+        answers={200: Tokens, 201: Tokens},
+        refusals=SIGN_IN_REFUSALS,
+        keep_answer=False,
+    )
+    def post(self, request: Request, body: GoogleSignInRequest) -> HttpResponse:
+        """As with Google, but with the OpenID Connect issuer that is set up for this app."""
+        return _sign_in(request, OPENID, body)
+
+
 class IdentitiesView(ApiView):
     @needs_scope(Scope.ACCOUNT)
     @operation("list_identities", answers={200: Page[LinkedIdentity]})
     def get(self, request: Request, query: PageQuery) -> HttpResponse:
-        """The Apple and Google accounts that can sign in to yours."""
+        """The Apple, Google and OpenID Connect accounts that can sign in to yours."""
         linked = Identity.objects.filter(player=caller_of(request).pk).select_related("player")
         return reply(paginate(request, query, linked, order=["id"], show=LinkedIdentity.of))
 
@@ -194,6 +216,22 @@ class GoogleLinkView(ApiView):
     @operation("unlink_google", answers={204: None}, refusals=UNLINK_REFUSALS)
     def delete(self, request: Request) -> HttpResponse:
         services.unlink(player_of(request), GOOGLE.name)
+        return no_content()
+
+
+class OpenIdLinkView(ApiView):
+    calls_outside = OpenIdSignInView.calls_outside
+
+    @needs_scope(Scope.ACCOUNT)
+    @operation("link_oidc", answers={200: LinkedIdentity}, refusals=LINK_REFUSALS)
+    def put(self, request: Request, body: GoogleLinkRequest) -> HttpResponse:
+        """Needs `password` if you have one. A guest becomes registered, as `name` if given."""
+        return _link(request, OPENID, body)
+
+    @needs_scope(Scope.ACCOUNT)
+    @operation("unlink_oidc", answers={204: None}, refusals=UNLINK_REFUSALS)
+    def delete(self, request: Request) -> HttpResponse:
+        services.unlink(player_of(request), OPENID.name)
         return no_content()
 
 

@@ -3,6 +3,7 @@ from django.db import models
 
 from accounts.clients.encryption import EncryptedTextField
 from accounts.clients.models import AppCredentials, ClientApp
+from accounts.clients.outside import Misconfigured
 from accounts.models import Player
 from accounts.retries import RetriedWork
 from common import clock
@@ -61,11 +62,39 @@ class GoogleSignIn(SignInCredentials):
         verbose_name = "Sign in with Google"
 
 
+def validate_issuer(url: str) -> None:
+    from accounts.clients import guarded
+
+    try:
+        guarded.check_url(url)
+    except Misconfigured as fault:
+        raise ValidationError(str(fault)) from None
+
+
+class OpenIdSignIn(SignInCredentials):
+    issuer = models.CharField(
+        max_length=255,
+        validators=[validate_issuer],
+        help_text="Exactly as in its tokens. Accounts belong to an issuer, so after a change "
+        "players would get new ones.",
+    )
+    client_ids = models.CharField(
+        "client IDs",
+        max_length=1000,
+        help_text="Those that the issuer has given this app, separated by commas.",
+    )
+
+    probe = "accounts.identities.providers.probe_openid"
+
+    class Meta(AppCredentials.Meta):
+        verbose_name = "Sign in with OpenID Connect"
+
+
 class Identity(Internal):
-    """A player's account with Apple or Google. Nothing of it is kept but the provider's id."""
+    """A player's account with a provider. Nothing of it is kept but the provider's id."""
 
     provider = models.CharField(max_length=10)
-    subject = models.CharField(max_length=255)
+    subject = models.CharField(max_length=511)
     player = models.ForeignKey(Player, models.CASCADE, related_name="identities")
     linked_at = models.DateTimeField(default=clock.now)
 

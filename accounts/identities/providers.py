@@ -11,7 +11,8 @@ from django.conf import settings
 
 from accounts.clients import outside, verdicts
 from accounts.clients.outside import Misconfigured, Unreachable
-from accounts.identities.models import AppleSignIn, GoogleSignIn, SignInCredentials
+from accounts.identities import openid
+from accounts.identities.models import AppleSignIn, GoogleSignIn, OpenIdSignIn, SignInCredentials
 from common.refusals import Refusal, Unavailable
 from common.wording import say, verbatim
 
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-ProviderName = Literal["apple", "google"]
+ProviderName = Literal["apple", "google", "oidc"]
+TITLES = {"apple": "Apple", "google": "Google", "oidc": "OpenID Connect"}
 
 APPLE_ISSUER = "https://appleid.apple.com"
 CLOCK_SKEW = timedelta(minutes=1)
@@ -33,10 +35,18 @@ class Provider:
     name: ProviderName
     issuers: tuple[str, ...]
     credentials: type[SignInCredentials]
+    algorithms: tuple[str, ...] = ("RS256",)
 
 
 APPLE = Provider("apple", (APPLE_ISSUER,), AppleSignIn)
 GOOGLE = Provider("google", ("https://accounts.google.com", "accounts.google.com"), GoogleSignIn)
+# Its issuer is in each app's credentials. No algorithm here takes a shared secret.
+OPENID = Provider(
+    openid.NAME,
+    (),
+    OpenIdSignIn,
+    ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"),
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +70,12 @@ def verify(provider: Provider, app_id: str, *, id_token: str, nonce: str) -> Pro
     if claims["nonce"] != digest:
         raise invalid_token("its `nonce` is not the SHA-256, in hex, of the nonce sent with it")
     expires_at = datetime.fromtimestamp(int(claims["exp"]), UTC) + CLOCK_SKEW
-    return Proof(provider.name, claims["sub"], app_id, claims["aud"], digest, expires_at)
+    subject = claims["sub"]
+    if isinstance(credentials, OpenIdSignIn):
+        if not (0 < len(subject) <= openid.LONGEST_SUBJECT and subject.isprintable()):
+            raise invalid_token("its `sub` is empty, too long or not printable")
+        subject = openid.subject_at(credentials.issuer, subject)
+    return Proof(provider.name, subject, app_id, claims["aud"], digest, expires_at)
 
 
 def invalid_token(why: str) -> Refusal:
@@ -76,20 +91,21 @@ def claims_of(
     """Of a token that the provider signed for this app. Never inside a transaction."""
     import jwt
 
-    detail = say("{provider} cannot be reached just now.", provider=provider.name.capitalize())
+    title, issuer = TITLES[provider.name], getattr(credentials, "issuer", "")
+    detail = say("{provider} cannot be reached just now.", provider=title)
     unavailable = Unavailable("provider_unavailable", detail, retry_after=5)
     try:
         with verdicts.reporting(credentials, unavailable):
-            key = _key(provider, jwt.get_unverified_header(token).get("kid", ""))
+            key = _key(provider, jwt.get_unverified_header(token).get("kid", ""), issuer)
         if key is None:
-            raise invalid_token(
-                say("no key of {provider}'s signed it", provider=provider.name.capitalize())
-            )
+            raise invalid_token(say("no key of {provider}'s signed it", provider=title))
+        if jwt.get_unverified_header(token).get("alg") not in _algorithms(provider, key):
+            raise invalid_token("its algorithm is not one for that key")
         claims = jwt.decode(
             token,
             key.key,
-            algorithms=["RS256"],
-            issuer=provider.issuers,
+            algorithms=provider.algorithms,
+            issuer=issuer or provider.issuers,
             audience=credentials.audiences,
             leeway=CLOCK_SKEW,
             options={"require": ["iss", "aud", "iat", *required]},
@@ -103,6 +119,9 @@ def claims_of(
         raise invalid_token("it was made for another app") from None
     except jwt.PyJWTError as error:
         raise invalid_token(verbatim(str(error)[:100])) from None
+    if issuer and isinstance(audiences := claims["aud"], list):
+        # Among several, `azp` names the one that asked for the token.
+        claims["aud"] = audiences[0] if len(audiences) == 1 else claims.get("azp")
     if claims["aud"] not in credentials.audiences:
         raise invalid_token("it was made for other apps as well")
     return claims
@@ -116,15 +135,34 @@ def probe_google(credentials: GoogleSignIn) -> None:
     _key(GOOGLE, "")
 
 
-def _key(provider: Provider, key_id: str) -> "PyJWK | None":
+def probe_openid(credentials: OpenIdSignIn) -> None:
+    """It asks afresh. An issuer has no way to ask whether a client ID exists."""
+    openid.keys_of.cache_clear()
+    _key(OPENID, "", credentials.issuer)
+
+
+def _algorithms(provider: Provider, key: "PyJWK") -> list[str]:
+    """PyJWT would throw a TypeError at a key of another family than the algorithm's."""
+    family = {"RSA": ("RS", "PS"), "EC": ("ES",), "OKP": ("Ed",)}.get(key.key_type or "", ())
+    return [name for name in provider.algorithms if name.startswith(family)]
+
+
+def _key(provider: Provider, key_id: str, issuer: str = "") -> "PyJWK | None":
     import jwt
 
-    keys, service = _keys(settings.IDENTITY_KEYS_URLS[provider.name]), provider.name.capitalize()
+    service = issuer or TITLES[provider.name]
+    if issuer:
+        keys = openid.keys_of(issuer, KEYS_KEPT_SECONDS)
+    else:
+        keys = _keys(settings.IDENTITY_KEYS_URLS[provider.name])
 
     def find() -> "PyJWK | None":
         # `get_signing_key` fetches under a lock, for which a key that is known should not wait.
-        if known := keys.match_kid(keys.get_signing_keys(), key_id):
+        published = keys.get_signing_keys()
+        if known := keys.match_kid(published, key_id):
             return known
+        if issuer and not key_id and len(published) == 1:
+            return published[0]
         try:
             return keys.get_signing_key(key_id)
         except jwt.PyJWKClientConnectionError:

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from accounts import players
 from accounts.identities import apple_grants
 from accounts.identities.models import Identity, UsedNonce
-from accounts.identities.providers import Proof, invalid_token
+from accounts.identities.providers import TITLES, Proof, invalid_token
 from accounts.models import Player
 from common.refusals import Conflict
 from common.wording import say
@@ -76,6 +76,6 @@ def _attach(proof: Proof, player: Player) -> Identity:
     except IntegrityError:
         detail = say(
             "That {provider} account belongs to another player.",
-            provider=proof.provider.capitalize(),
+            provider=TITLES[proof.provider],
         )
         raise Conflict("identity_taken", detail) from None
