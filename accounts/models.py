@@ -1,6 +1,6 @@
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
@@ -15,6 +15,9 @@ from common import clock
 from common.db.ordering import InByteOrder
 from common.ids import new_id
 from common.models import Internal
+
+if TYPE_CHECKING:
+    from accounts.service_keys.models import ServiceKey
 
 WORN_SLOTS = ("avatar", "card_back", "table")
 LONGEST_ITEM_SLUG = 40
@@ -101,6 +104,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
         self.name_key = name_key(self.name)
         self.search_key, self.look_key = search_key(self.name), look_key(self.name)
         super().save(*args, **kwargs)
+
+    @property
+    def key(self) -> "ServiceKey | None":
+        """The service key that acts through this account, if it is no person's."""
+        return None if self.is_active else getattr(self, "service_key", None)
+
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        return self.key.permits(perm) if self.key else super().has_perm(perm, obj)
 
 
 class FormerName(Internal):

@@ -20,8 +20,10 @@ import games.lessons.urls
 import games.play.urls
 import games.tournaments.urls
 import operations.announcements.urls
+import operations.feed.urls
 import operations.overview.urls
 import operations.urls
+import operations.webhooks.urls
 from common.api.checks import check_views
 from config.openapi import asyncapi, document
 from games.web.views import table_page
@@ -49,6 +51,8 @@ api_patterns = [
     *games.lessons.urls.api_patterns,
     *operations.announcements.urls.api_patterns,
     *operations.overview.urls.api_patterns,
+    *operations.feed.urls.api_patterns,
+    *operations.webhooks.urls.api_patterns,
     *operations.urls.api_patterns,
 ]
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet, Sum
 
 from accounts.models import Player
+from accounts.service_keys import services as service_keys
 from common import clock
 from common.db.turns import take_turns_at
 from common.ids import first_id_at
@@ -46,13 +47,18 @@ def require_requester(staff: Player, requester_id: UUID) -> None:
 
 def require_room_to_grant(staff: Player, amount: int) -> None:
     """For a way of granting that cannot wait for approval."""
-    if amount > (room := _room_to_grant(staff)):
+    if staff.key:
+        service_keys.spend(staff.key, amount)
+    elif amount > (room := _room_to_grant(staff)):
         detail = f"You may grant only {room:,} more calicoins today. Someone else must add more."
         raise Forbidden("second_person_required", detail)
 
 
 def adjustment_needs_approval(staff: Player, player_id: UUID, amount: int) -> bool:
     threshold = current_policy().approval_threshold
+    if staff.key:  # Its budget stands in for a person's daily limits, and is charged here.
+        service_keys.spend(staff.key, amount)
+        return amount > threshold
     if amount > 0:
         room = _room_to_grant(staff)
         items = BulkItem.objects.filter(player=player_id, grant__in=_granted_alone(staff))

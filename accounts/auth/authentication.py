@@ -5,7 +5,7 @@ from typing import cast
 from uuid import UUID
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -16,6 +16,7 @@ from accounts.auth.tokens import hash_token
 from accounts.clients.access import ACCESS_COLUMNS, Access, access_of
 from accounts.clients.versions import check_version
 from accounts.models import Player, Token
+from accounts.service_keys.scopes import KEY_MARK, check_key_scope, key_expired
 from common import clock
 from common.db.batching import Batcher
 from common.db.prepared import KeyedRead, Row
@@ -39,13 +40,20 @@ class Caller(msgspec.Struct, frozen=True, gc=False):
         return True
 
     @property
+    def is_key(self) -> bool:
+        return self.access.is_key
+
+    @property
     def is_staff(self) -> bool:
         """For DRF's `IsAdminUser`."""
         return self.has_staff_rights and Player.objects.filter(pk=self.pk, is_staff=True).exists()
 
 
 _read_tokens = KeyedRead(
-    Token.objects.filter(device__player__is_active=True, device__app__is_approved=True).values_list(
+    Token.objects.filter(
+        Q(device__player__is_active=True) | Q(device__scopes__startswith=KEY_MARK),
+        device__app__is_approved=True,
+    ).values_list(
         "access_hash",
         "expires_at",
         "device",
@@ -87,9 +95,14 @@ class BearerAuthentication(BaseAuthentication):
             await BAD_TOKENS_BY_ADDRESS.spend_async(address_of(request), on_loop)
             raise token_needed()
         if caller.expires_at <= clock.now():
+            if caller.is_key:
+                raise key_expired()
             raise NotAuthenticated("token_expired", "The access token has expired. Refresh it.")
         check_version(request, caller.access.minimum_version)
-        check_scope(caller.access.scopes, scope_needed(request.method, handler))
+        if caller.is_key:
+            check_key_scope(caller.access.scopes, handler)
+        else:
+            check_scope(caller.access.scopes, scope_needed(request.method, handler))
         for limit in caller.access.rate_limits:
             await limit.spend_async(caller.pk, on_loop)
         return caller
@@ -122,6 +135,6 @@ def staff_of(request: Request, permission: str) -> Player:
     """The caller, if their token carries staff rights and they hold this Django permission."""
     if caller_of(request).has_staff_rights:
         player = player_of(request)
-        if player.is_staff and player.has_perm(permission):
+        if (player.is_staff or player.key) and player.has_perm(permission):
             return player
     raise Forbidden("staff_only", "This needs a staff token, and a role that allows it.")

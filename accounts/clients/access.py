@@ -7,6 +7,7 @@ import msgspec
 from accounts.auth.limits import REQUESTS_BY_PLAYER
 from accounts.auth.scopes import scopes_in_force
 from accounts.clients.models import BUILT_IN, OPERATOR, ClientApp
+from accounts.service_keys.scopes import KEY_MARK
 from common.http.rate_limits import RateLimit
 from common.refusals import Forbidden, InvalidRequest
 
@@ -16,6 +17,7 @@ class Access(msgspec.Struct, frozen=True, gc=False):
     scopes: frozenset[str]
     minimum_version: str
     rate_limits: tuple[RateLimit, ...]  # Each is counted by player.
+    is_key: bool = False
 
     @property
     def sign_in_app_id(self) -> str:
@@ -43,6 +45,10 @@ def access_of(
     granted: str, app_id: str, allowed: str, minimum_version: str, per_minute: int | None
 ) -> Access:
     """The app's terms are read with every token, so a change to them binds the next request."""
+    if granted.startswith(KEY_MARK):
+        return Access(
+            app_id, frozenset(granted.split()[1:]), "", (REQUESTS_BY_PLAYER,), is_key=True
+        )
     own = [_rate_limit(app_id, per_minute)] if per_minute else []
     limits = (*own, REQUESTS_BY_PLAYER)
     return Access(app_id, scopes_in_force(granted, allowed), minimum_version, limits)

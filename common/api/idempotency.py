@@ -16,6 +16,8 @@ from common.wording import say
 
 HEADER = "HTTP_IDEMPOTENCY_KEY"
 KEPT_FOR = timedelta(days=1)
+# A backend acts on events, and may be sent one again for as long as the feed keeps it.
+KEPT_FOR_A_SERVICE = timedelta(days=31)
 MAX_KEY_LENGTH = 255
 
 
@@ -47,8 +49,11 @@ def unanswered(request: Request, body: object) -> KeptAnswer:
         )
         raise InvalidRequest(detail, field="")
     digest = sha256(encode([request.get_full_path(), body])).hexdigest()
-    player_id: Any = request.user.pk
-    return KeptAnswer(player_id=player_id, key=key, request_digest=digest, message="", next_url="")
+    caller: Any = request.user
+    new = KeptAnswer(player_id=caller.pk, key=key, request_digest=digest, message="", next_url="")
+    if caller.is_key:
+        new.at += KEPT_FOR_A_SERVICE - KEPT_FOR  # Its day begins that much later.
+    return new
 
 
 def claim(rows: Sequence[KeptAnswer]) -> dict[Any, KeptAnswer]:

@@ -9,12 +9,14 @@ from drf_spectacular.generators import SchemaGenerator
 
 from accounts.api.events import AnyNotice
 from accounts.auth.scopes import DELEGABLE, scope_needed
+from accounts.service_keys.scopes import scopes_admitted
 from common.api.components import Schema, nodes_of, reference
 from common.api.replies import JSON, encode
 from common.api.schema import STAFF
-from config.openapi import examples, generators, problems
+from config.openapi import examples, generators, problems, webhooks
 from games.play.viewing.visibility import GameEvent
 from games.rules import PlayerMove, SeatedMove
+from operations.feed.events import FeedEvent
 
 FIRST_TAGS = ("auth", "games", "me")
 UNIONS = {
@@ -22,6 +24,7 @@ UNIONS = {
     "SeatedMove": SeatedMove,
     "GameEvent": GameEvent,
     "PlayerEvent": AnyNotice,
+    "FeedEvent": FeedEvent,
 }
 
 # drf-spectacular is not safe on two threads at once.
@@ -54,6 +57,7 @@ def finish(result: Schema, generator: Any, **_: Any) -> Schema:
             handler = by_name[operation["operationId"]]
             _add_scope(operation, method.upper(), handler)
             examples.add_to_refusals(operation["responses"], handler.operation.refusals, schemas)
+    result["webhooks"] = webhooks.describe_into(schemas)
     generators.prepare(result)
     examples.add_to(schemas)
     result["tags"] = _tags(result["paths"])
@@ -65,7 +69,7 @@ def _tags(paths: Schema) -> list[Schema]:
     """In the order in which a client developer needs them."""
     used = {tag for methods in paths.values() for of in methods.values() for tag in of["tags"]}
     names = [*FIRST_TAGS, *sorted(used - {*FIRST_TAGS, STAFF})]
-    for_staff = {"name": STAFF, "description": "These need a staff token."}
+    for_staff = {"name": STAFF, "description": "These need a staff token, or some a service key."}
     return [*({"name": name} for name in names), for_staff]
 
 
@@ -96,6 +100,11 @@ def _security_schemes() -> Schema:
             "scheme": "bearer",
             "description": "An access token from `/auth`, the admin or `meldhouse token`.",
         },
+        "service_key": {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A backend's key, from the admin or `meldhouse service_key`.",
+        },
         "oauth": {
             "type": "oauth2",
             "description": "A public client, with PKCE (S256). Paying also needs `spend`.",
@@ -114,5 +123,6 @@ def _add_scope(operation: Schema, method: str, handler: object) -> None:
     operation["security"] = [
         {"bearer": scopes},
         *([{"oauth": scopes}] if is_delegable else []),
+        *({"service_key": [each.value]} for each in scopes_admitted(handler)),
         *([{}] if {} in operation["security"] else []),
     ]

@@ -4,6 +4,8 @@ INSTALLED_APPS = [
     "config",
     "operations",
     "operations.overview",
+    "operations.feed",
+    "operations.webhooks",
     "operations.announcements",
     "games.fairplay",
     "games.web",
@@ -24,6 +26,7 @@ INSTALLED_APPS = [
     "accounts.mail",
     "accounts.oauth",
     "accounts.clients",
+    "accounts.service_keys",
     "accounts.staff",
     "accounts",
     "common",
@@ -62,6 +65,7 @@ RECEIVER_ORDER = [
     "accounts.identities",
     "accounts.mail",
     "accounts.staff",
+    "operations.feed",  # It tells of what the others did.
 ]
 
 # Hosts, body sizes, CORS and the API's headers are common.http.front's work: it stands in front

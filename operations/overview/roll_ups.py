@@ -70,7 +70,9 @@ def _count(day: date) -> dict[str, Any]:
     ordered, count = waits.order_by("seconds").values_list("seconds", flat=True), waits.count()
     return {
         "is_final": clock.now() > end + SETTLES_IN,
-        "new_players": Player.objects.filter(pk__range=ids, is_staff=False).count(),
+        "new_players": Player.objects.filter(
+            pk__range=ids, is_staff=False, service_key=None
+        ).count(),
         "active_players": seats.values("player").distinct().count(),
         "games_by_mode": dict(games.values_list("mode").annotate(Count("pk"))),
         "median_wait": ordered[count // 2] if count else None,

@@ -21,7 +21,7 @@ from games.ladders.boards import standings
 from games.ladders.boards.awards import awards_of
 from games.ladders.models import Season, Standing
 from games.ladders.notices import SeasonRewarded, SeasonRewardHeld, SeasonRewardWithheld
-from games.ladders.signals import rewards_coming, suspects_wanted
+from games.ladders.signals import rewards_coming, season_closed, suspects_wanted
 
 PAID_AT_ONCE = 100
 # A rival can provoke a flag, so one that nobody judges must not cost its player the reward.
@@ -99,6 +99,8 @@ def _pay_some(season_id: UUID) -> bool:
         more = len(batch) == PAID_AT_ONCE and awards_of(season).pays_from(reward.rank, last.rating)
     season.status = Season.Status.PAYING if more else Season.Status.CLOSED
     season.save(update_fields=["paid_through", "status"])
+    if not more:
+        season_closed.send(Season, season=season)
     return more
 
 

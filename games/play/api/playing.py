@@ -15,6 +15,7 @@ from common.api import AsyncApiView, Input, operation, streams
 from common.api.streams import EventsQuery
 from games.play import moves, store
 from games.play.viewing import following
+from games.play.viewing.access import as_key
 from games.play.viewing.visibility import GameEvent, GameUpdate, GameView, events_of, view_of
 from games.rules import Code, PlayerMove
 
@@ -36,7 +37,10 @@ class GameDetailView(AsyncApiView):
 
         A friend may watch an exhibition game if all of its players allow that.
         """
-        game, viewer = await following.load_as_viewer(game_id, caller_of(request).pk)
+        if (caller := caller_of(request)).is_key:
+            game, viewer = as_key(await store.load_game_async(game_id)), None
+        else:
+            game, viewer = await following.load_as_viewer(game_id, caller.pk)
         return view_of(game, viewer, clock.now())
 
 

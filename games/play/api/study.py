@@ -20,7 +20,7 @@ from games.play.refusals import refereed
 from games.play.selectors import GameRecord, record_of
 from games.play.snapshots import GameSnapshot
 from games.play.starting import lobby
-from games.play.viewing.access import as_viewer
+from games.play.viewing.access import as_key, as_viewer
 from games.rules import Mode, Position, SeatedMove, Simulation
 
 
@@ -38,7 +38,8 @@ class RecordView(ApiView):
     @operation("get_game_record", answers={200: GameRecord}, refusals={409: ["not_finished"]})
     def get(self, request: Request, game_id: UUID) -> StreamingHttpResponse:
         """The seed, the terms, every move and the result of a finished game."""
-        game, _ = as_viewer(store.load_game(game_id), caller_of(request).pk)
+        stored, caller = store.load_game(game_id), caller_of(request)
+        game = as_key(stored) if caller.is_key else as_viewer(stored, caller.pk)[0]
         return streamed_reply(msgspec.structs.asdict(record_of(game)))
 
 

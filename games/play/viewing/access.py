@@ -19,6 +19,13 @@ def as_viewer(game: GameSnapshot | None, player_id: UUID) -> tuple[GameSnapshot,
     raise _no_such_game()
 
 
+def as_key(game: GameSnapshot | None) -> GameSnapshot:
+    """A service key watches as anyone may. It also reads a private game, once that is finished."""
+    if game and (game.status == "finished" or game.terms.mode in PUBLIC_MODES):
+        return game
+    raise _no_such_game()
+
+
 def as_seated(game: GameSnapshot | None, player_id: UUID) -> tuple[GameSnapshot, int]:
     """It makes no query, so a friend who is watching is answered as a stranger is."""
     if game and (seat := game.seat_of(player_id)) is not None:

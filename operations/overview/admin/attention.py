@@ -19,6 +19,8 @@ from games.fairplay.models import Case, Flag, Report
 from games.tournaments.models import Tournament
 from operations import maintenance
 from operations.announcements import sending
+from operations.webhooks import services as webhooks
+from operations.webhooks.models import Webhook
 
 LONGEST_QUEUE = 999
 
@@ -50,6 +52,10 @@ def _alarms(request: HttpRequest) -> Iterator[Banner]:
         text = f"The books did not add up on {check.at:%Y-%m-%d at %H:%M} UTC."
         may_look = request.user.has_perm("economy.view_bookscheck")
         yield Banner(link(text, reverse("admin:books")) if may_look else text, "bad")
+    if request.user.has_perm(webhooks.MAY_VIEW):
+        for webhook in Webhook.objects.filter(needs_attention=True).order_by("pk"):
+            text = f"{webhook} was switched off. {webhook.off_because}"
+            yield Banner(link(text, url_of(webhook)), "bad")
     swept_at = last_pulse(Pulse.Part.CLOCKS)
     if swept_at is None or clock.now() - swept_at > SWEPT_LATELY:
         yield Banner("Clocks are standing still: no worker has swept them lately.", "bad")

@@ -177,6 +177,7 @@ LEFT_OUT = {
         "overview.Note.author",
         "promotions.Promotion.created_by",
         "sanctions.Sanction.imposed_by",
+        "service_keys.ServiceKey.account",
         "staff.Invitation.invited_by",
         "tournaments.HouseMoney.added_by",
         "tournaments.Tournament.director",

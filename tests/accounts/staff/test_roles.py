@@ -81,6 +81,8 @@ SAMPLES = {
     "director": "nobody",
     "players": ["nobody"],
     "places": [1, 2],
+    "url": "https://hook.invalid/",
+    "since": "2027-01-01T00:00:00Z",
     "title": "Hello",
     "body": "Welcome",
     "starts_at": "2999-01-01T00:00:00Z",

@@ -1,0 +1,14 @@
+from common.scheduling.sweeps import sweep
+from operations.feed import log
+from operations.feed.models import Pending
+
+
+# Readers and webhooks do this for themselves. With neither, it keeps the pending events few.
+@sweep(every=5, when=[Pending.objects.all()])
+def number_feed_events() -> None:
+    log.number_pending()
+
+
+@sweep(every=3600)
+def forget_old_feed_events() -> None:
+    log.forget_old()
