@@ -3,6 +3,7 @@
 import { watchInbox } from "./inbox.js";
 import { Refusal, client } from "./kit/api.js";
 import { h, loadArt, paint } from "./kit/dom.js";
+import { config, overview } from "./kit/launch.js";
 import { watchMaintenance } from "./kit/maintenance.js";
 import { dismissDialogs, dismissToastsFor, toast } from "./kit/notices.js";
 import { checkWhetherRegistered, isRegistered, session } from "./kit/session.js";
@@ -16,6 +17,7 @@ import { gameScreen, joinScreen } from "./screens/game.js";
 import { historyScreen } from "./screens/history.js";
 import { homeScreen } from "./screens/home.js";
 import { lessonScreen } from "./screens/lesson.js";
+import { messagesScreen } from "./screens/news/messages.js";
 import { noticesScreen } from "./screens/notices.js";
 import { friendsScreen } from "./screens/people/friends.js";
 import { inviteScreen } from "./screens/people/invite.js";
@@ -39,6 +41,7 @@ const ROUTES = [
   [/^friends$/, friendsScreen],
   [/^invite\/(\w+)$/, inviteScreen],
   [/^players\/([\w-]+)$/, playerScreen],
+  [/^messages$/, messagesScreen],
   [/^notices$/, noticesScreen],
   [/^wallet$/, walletScreen],
   [/^lessons$/, coursesScreen],
@@ -94,7 +97,7 @@ addEventListener("unhandledrejection", (event) => {
 function welcome() {
   showPlayer();
   watchInbox();
-  watchMaintenance();
+  config().then(({ maintenance }) => maintenance && watchMaintenance());
 }
 
 let wasSignedIn = Boolean(session());
@@ -117,4 +120,4 @@ client.on("player", followPlayer);
 onCoinsElsewhere(refreshBalance);
 welcome();
 route();
-checkWhetherRegistered();
+checkWhetherRegistered(async () => (await overview()).profile);

@@ -1,5 +1,6 @@
 import { get } from "./kit/api.js";
 import { h, paint } from "./kit/dom.js";
+import { overview } from "./kit/launch.js";
 import { isRegistered, session } from "./kit/session.js";
 import { amount } from "./kit/widgets.js";
 
@@ -15,13 +16,15 @@ export function showPlayer() {
     isRegistered() && purse,
     h("a.name", { href: "#/account" }, name ?? "Sign in"),
   );
-  refreshBalance();
+  if (isRegistered()) overview().then(showBalance);
 }
 
 /** Shows the balance as it now is, and returns it. */
 export async function refreshBalance() {
-  if (!isRegistered()) return 0;
-  const { balance } = await get("/me/wallet");
+  return isRegistered() ? showBalance(await get("/me/wallet")) : 0;
+}
+
+export function showBalance({ balance }) {
   paint(purse, amount(balance));
   localStorage.setItem(BALANCE_KEY, balance);
   return balance;

@@ -29,6 +29,13 @@ export function paint(element, ...children) {
   keepingFocus(element, () => element.replaceChildren(...present(children)));
 }
 
+/** A needless repaint would swallow a tap that is under way. */
+export function paintIfChanged(element, ...children) {
+  const fresh = element.cloneNode();
+  fresh.append(...present(children));
+  if (!fresh.isEqualNode(element)) paint(element, [...fresh.childNodes]);
+}
+
 export function keepingFocus(element, change) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
   change();

@@ -1,6 +1,6 @@
 import { onInbox } from "../inbox.js";
 import { keepDoing } from "./api.js";
-import { h, paint } from "./dom.js";
+import { h, paintIfChanged } from "./dom.js";
 
 const REFRESH_SECONDS = 5;
 
@@ -10,10 +10,8 @@ export async function live(build, signal) {
   let builds = 0;
   async function update() {
     const number = ++builds;
-    const fresh = h("div.stack", await build(update));
-    const isLatest = number === builds || !element.hasChildNodes();
-    // A needless repaint would swallow a tap that is under way.
-    if (isLatest && !fresh.isEqualNode(element)) paint(element, [...fresh.childNodes]);
+    const fresh = await build(update);
+    if (number === builds || !element.hasChildNodes()) paintIfChanged(element, fresh);
   }
   onInbox(update, signal);
   await update();

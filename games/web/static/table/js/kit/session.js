@@ -17,9 +17,9 @@ export async function ensurePlayer() {
 }
 
 /** A guest may have registered, and the page been closed before the answer came. */
-export async function checkWhetherRegistered() {
+export async function checkWhetherRegistered(readProfile = () => get("/me")) {
   if (!session()?.guest) return;
-  const { id, name, guest } = await get("/me");
+  const { id, name, guest } = await readProfile();
   if (!guest && isMe({ id })) client.session = { ...session(), player: { id, name }, guest };
 }
 

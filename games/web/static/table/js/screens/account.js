@@ -18,6 +18,7 @@ export async function accountScreen({ show, signal, reload }) {
   const links = [
     link("Profile and privacy", "#/account/profile"),
     link("Past games", "#/games"),
+    link("Messages", "#/messages"),
     link("Notices", "#/notices"),
     link("Blocks and reports", "#/account/blocks"),
   ];

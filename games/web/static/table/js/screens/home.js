@@ -1,20 +1,24 @@
 import { onInbox } from "../inbox.js";
-import { get, keepDoing } from "../kit/api.js";
+import { keepDoing } from "../kit/api.js";
 import { cardElement } from "../kit/cards.js";
-import { h, paint } from "../kit/dom.js";
-import { session } from "../kit/session.js";
+import { h, paint, paintIfChanged } from "../kit/dom.js";
+import { overview } from "../kit/launch.js";
+import { isRegistered, session } from "../kit/session.js";
 import { action, empty, link, panel } from "../kit/widgets.js";
 import { isLesson } from "../kit/words.js";
+import { showBalance } from "../masthead.js";
 import { byUrgency, gameRow } from "./history.js";
 import { codePanel, cpuPanel, friendPanel } from "./new-game.js";
+import { showPromotions } from "./news/promotions.js";
+import { messagesPanel, todayPanels } from "./news/today.js";
 import { playNow, strangersPanel } from "./quick-play.js";
 
 const FAN = ["10S", "JK", "KC", "QH", "M"];
-// No notice says that a correspondence opponent has moved.
+// No notice says that a correspondence opponent has moved, or that a friend has come online.
 const REFRESH_SECONDS = 20;
 
 export async function homeScreen({ show, signal }) {
-  const games = h("div");
+  const [games, promotions, messages, today] = [h("div"), h("div"), h("div"), h("div.stack")];
   const yours = panel(
     "Your games",
     games,
@@ -24,30 +28,38 @@ export async function homeScreen({ show, signal }) {
     h(
       "div.page",
       hero(),
+      h("div.headlines", promotions, messages),
       h(
         "div.columns.three",
         h("div.stack", strangersPanel(), cpuPanel()),
         h("div.stack", friendPanel(), codePanel()),
-        h("div.stack.yours", yours),
+        h("div.stack.yours", yours, today),
       ),
     ),
   );
 
-  async function listGames() {
-    const { results } = session()
-      ? await get("/games?status=waiting,active&limit=200", signal)
-      : { results: [] };
-    const open = results.filter((view) => !isLesson(view)).sort(byUrgency);
-    paint(
-      games,
-      open.length
-        ? h("ul.rows", open.map(gameRow))
-        : empty("Games in progress and invitations appear here."),
-    );
+  let updates = 0;
+  async function update() {
+    if (!session()) return paint(games, gameList([]));
+    const number = ++updates;
+    const home = await overview();
+    if (number < updates || signal.aborted) return;
+    if (isRegistered()) showBalance(home);
+    paintIfChanged(games, gameList([...home.invitations.map(({ game }) => game), ...home.games]));
+    paintIfChanged(messages, messagesPanel(home, update));
+    paintIfChanged(today, todayPanels(home, update));
   }
-  onInbox(listGames, signal);
-  addEventListener("visibilitychange", () => document.hidden || listGames(), { signal });
-  await keepDoing(() => document.hidden || listGames(), REFRESH_SECONDS, signal);
+  showPromotions(promotions, signal, update);
+  onInbox(update, signal);
+  addEventListener("visibilitychange", () => document.hidden || update(), { signal });
+  await keepDoing(() => document.hidden || update(), REFRESH_SECONDS, signal);
+}
+
+function gameList(views) {
+  const open = views.filter((view) => !isLesson(view));
+  return open.length
+    ? h("ul.rows", open.sort(byUrgency).map(gameRow))
+    : empty("Games in progress and invitations appear here.");
 }
 
 function hero() {

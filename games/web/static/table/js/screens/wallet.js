@@ -25,7 +25,7 @@ export async function walletScreen({ show, signal, reload }) {
   show(page("Wallet", LEAD, h("div.columns.uneven", holdings, panel("History", entries))));
 }
 
-function dailyPanel({ streak, claimed_today, next_amount, next_at }, reload) {
+export function dailyPanel({ streak, claimed_today, next_amount, next_at }, reload) {
   async function claim() {
     toast(`You claimed ${coins((await post("/me/daily-reward")).amount)}.`);
     reload();
