@@ -16,6 +16,7 @@ class Scope(models.TextChoices):
     RANKED = "ranked", "Ranked play"
     TOURNAMENTS = "tournaments", "Tournaments"
     WALLET = "wallet", "Wallet"
+    EMOTES = "emotes", "Emotes"
 
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):

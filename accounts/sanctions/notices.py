@@ -3,7 +3,7 @@ from typing import Literal
 
 from accounts.inbox import BaseNotice
 
-ScopeName = Literal["sign_in", "ranked", "tournaments", "wallet"]
+ScopeName = Literal["sign_in", "ranked", "tournaments", "wallet", "emotes"]
 
 
 class Sanctioned(BaseNotice, frozen=True, tag="sanction"):

@@ -24,6 +24,7 @@ BARRED_FROM: dict[str, str] = {
     Scope.RANKED: "play ranked games",
     Scope.TOURNAMENTS: "play in tournaments",
     Scope.WALLET: "use your wallet",
+    Scope.EMOTES: "send emotes",
 }
 
 

@@ -56,6 +56,7 @@ _DETAILED: dict[str, tuple[Iterable[str], list[Any]]] = {
     "TooManyMoves": (["too_many_moves"], [("index", int)]),
     "IllegalMove": (get_args(Code), [_INDEX, _sometimes("readings", list[Cards])]),
     "InsufficientFunds": (["insufficient_funds"], [("price", int), ("balance", int), _INDEX]),
+    "PriceChanged": (["price_changed"], [("price", int)]),
     "InsufficientScope": (["insufficient_scope"], [("scope", str), _INDEX]),
     "AppOutdated": (["app_outdated"], [("minimum_version", str)]),
     "Sanctioned": (

@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "games.fairplay",
     "games.web",
     "games.lessons",
+    "games.emotes",
     "games.tournaments",
     "games.ladders",
     "games.play",
@@ -55,6 +56,7 @@ RECEIVER_ORDER = [
     "games.ladders",  # Locks ladders and seasons, then players.
     "games.play",  # Locks live games.
     "games.lessons",  # Locks live games.
+    "games.emotes",
     "economy",  # Locks wallets.
     "economy.purchases",
     "economy.shop",

@@ -100,7 +100,7 @@ class Standing(Internal):
 
 
 class HouseMoney(Internal):
-    """Coins that a member of staff added to a prize pool, or the worth of an item for the prizes."""
+    """Coins that a member of staff added to a prize pool, or the worth of a prize item."""
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, related_name="house_money")
     added_by = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)

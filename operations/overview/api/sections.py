@@ -21,6 +21,8 @@ from economy.models import Posting, Streak
 from economy.purchases.models import Purchase
 from economy.purchases.shapes import PurchaseView
 from economy.shop.models import Ownership
+from games.emotes.api import MutedPlayer
+from games.emotes.models import Mute
 from games.fairplay.api import FiledReport
 from games.fairplay.models import Report
 from games.ladders import models as ladders
@@ -84,6 +86,7 @@ SECTIONS = {
     "wallet_entries": shown_as(WalletEntry, Posting.objects.select_related("transfer"), "wallet"),
     "purchases": shown_as(PurchaseView, Purchase.objects.all()),
     "items": columns("Item", Ownership, "source", "at", slug="item__slug"),
+    "mutes": shown_as(MutedPlayer, Mute.objects.select_related("muted")),
     "streaks": columns("Streak", Streak, "last_day", "length"),
     "games": Section(
         Seat.objects.values_list("game_id", "player_id", named=True),
@@ -154,6 +157,7 @@ LEFT_OUT = {
     "It would expose another player, or an inquiry into cheating": [
         "blocking.Block.blocked",
         "common.AuditEntry.subject_id",
+        "emotes.Mute.muted",
         "fairplay.Finding.other",
         "fairplay.Finding.player",
         "fairplay.Flag.players",

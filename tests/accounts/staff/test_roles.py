@@ -24,13 +24,14 @@ LISTS = {
     "economy.wallet economy.posting economy.transfer economy.adjustment economy.bulkgrant": {S, E},
     "purchases.purchase purchases.pack shop.item": {S, E},
     "promotions.promotion announcements.announcement": {S, E},
+    "emotes.emote": {M, E},
     "accounts.barredname": {M},
     "sanctions.sanction": {S, M},
     "clients.clientapp": {S},
     "fairplay.report fairplay.flag": {M},
 }
-EDITS = {"ladders.ladder purchases.pack shop.item": {E}}
-ADDS = {"shop.item": {E}}
+EDITS = {"ladders.ladder purchases.pack shop.item": {E}, "emotes.emote": {M, E}}
+ADDS = {"shop.item": {E}, "emotes.emote": {M, E}}
 PAGES = {
     """index search own_access password_change make_staff_token revoke_staff_token
     tournaments_tournament_desk export_tournament_standings export_pairings
@@ -43,7 +44,7 @@ PAGES = {
     export_flows export_entries export_holders""": {E},
     "promotion_calendar announce announce_promotion message_player withdraw_announcement": {S, E},
     "schedule_promotion stop_promotion approve_announcement": {E},
-    "grant_item take_item_back": {S, E},
+    "grant_item take_item_back add_prize_item": {S, E},
     "change_item_price": {E},
     "add_note sign_player_out": {S, M},
     "bar_name unbar_name": {M},
@@ -58,13 +59,13 @@ PAGES = {
 ENDPOINTS = {
     r"get:adjustments get:economy/policy get:players/.*/wallet/entries": {S, E},
     r"post:players/.*/adjustments post:entries/.*/reversal post:tournaments/.*/house-money": {S, E},
-    r"post:players/.*/items": {S, E},
+    r"post:players/.*/items post:tournaments/.*/prize-items": {S, E},
     r"post:adjustments/.*/withdraw": {S, E},
     r"post:adjustments/.* patch:economy/policy": {E},
     r"get:promotions (get|post):announcements post:announcements/.*/withdraw": {S, E},
     r"post:promotions.* post:announcements/.*/approve": {E},
     r"post:players/.*/sanctions post:sanctions/.* post:games/.*/void": {M},
-    r"(post|patch):tournaments(?!.*house-money).*": {D},
+    r"(post|patch):tournaments(?!.*(house-money|prize-items)).*": {D},
 }
 
 NOBODY = UUID(int=1)

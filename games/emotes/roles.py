@@ -1,0 +1,3 @@
+_EDITING = ["emotes.view_emote", "emotes.add_emote", "emotes.change_emote"]
+
+ROLE_PERMISSIONS = {"moderator": _EDITING, "economist": _EDITING}
