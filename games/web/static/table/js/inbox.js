@@ -3,7 +3,8 @@
 import { client, get } from "./kit/api.js";
 import { toast } from "./kit/notices.js";
 import { session } from "./kit/session.js";
-import { RULESETS, coins, signed, timeOfDay } from "./kit/words.js";
+import { HANDED_OVER, UNRATED } from "./kit/ratings.js";
+import { RULESETS, coins, day, signed, timeOfDay } from "./kit/words.js";
 import { refreshBalance, showPlayer } from "./masthead.js";
 
 const toGame = (event, label) => event.game && { href: `#/games/${event.game}`, label };
@@ -30,10 +31,18 @@ const NOTICES = {
   queue_left: (e) => [`You are out of the ranked queue: ${LEFT_QUEUE[e.reason]}.`],
   game_rated: (e) => [
     e.rated
-      ? `Your rating is ${e.rating_after} (${signed(e.rating_after - e.rating_before)}).`
-      : `Your rating stays at ${e.rating_after}: you have met these opponents too often.`,
+      ? `Your rating is ${e.rating_after} (${signed(e.rating_after - e.rating_before)}).` +
+        (e.handed_over ? ` ${HANDED_OVER}` : "")
+      : `Your rating stays at ${e.rating_after}: ${UNRATED[e.reason] ?? UNRATED.repeat}.`,
   ],
   season_reward: (e) => [`Season ${e.season} has paid you ${coins(e.coins)}.`],
+  season_reward_held: (e) => [
+    `Your ${coins(e.coins)} for season ${e.season} wait for a moderator's review. ` +
+      `With no verdict by ${day(e.until)}, they are paid.`,
+  ],
+  season_reward_withheld: (e) => [
+    `After a review, a moderator has withheld your ${coins(e.coins)} for season ${e.season}.`,
+  ],
   pairing: (e) => [
     `${e.tournament.name}${e.arena ? "" : `, round ${e.round}`}: ` +
       (e.game ? "your table is ready." : "you have a bye."),

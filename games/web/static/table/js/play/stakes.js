@@ -5,12 +5,15 @@ import { get, missing, remove } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { isUnderMaintenance } from "../kit/maintenance.js";
 import { toast } from "../kit/notices.js";
+import { HANDED_OVER, UNRATED } from "../kit/ratings.js";
 import { action, link } from "../kit/widgets.js";
 import { minutes, signed } from "../kit/words.js";
 
 const RATING_CHANGES = {
-  game: (change) => `Your rating: ${change}.`,
-  repeat: () => "Your rating is unchanged: you have played these opponents too often lately.",
+  game: (change, isHandedOver) => `Your rating: ${change}.${isHandedOver ? ` ${HANDED_OVER}` : ""}`,
+  cpu: (change) => `Your rating: ${change}.`,
+  repeat: () => `Your rating is unchanged: ${UNRATED.repeat}.`,
+  ceiling: () => `Your rating is unchanged: ${UNRATED.ceiling}.`,
   void: (change) => `Staff have voided this game, and taken it out of your rating: ${change}.`,
 };
 
@@ -66,8 +69,8 @@ export class Stakes {
       return [isCutShort ? "It was stopped, and scores nothing." : SET_ASIDE];
     }
     if (!this.#isRated) return [];
-    const worded = ({ reason, before: { rating: before }, after: { rating: after } }) =>
-      RATING_CHANGES[reason]?.(`${before} → ${after} (${signed(after - before)})`);
+    const worded = ({ reason, before: { rating: before }, after: { rating: after }, handed_over }) =>
+      RATING_CHANGES[reason]?.(`${before} → ${after} (${signed(after - before)})`, handed_over);
     return this.#changes.length
       ? this.#changes.map(worded).reverse()
       : ["Your rating has not changed yet."];

@@ -1,6 +1,7 @@
 import { post } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { confirmed } from "../kit/notices.js";
+import { whatIsAtStake } from "../kit/ratings.js";
 import { action, badge, copyLink, page, panel } from "../kit/widgets.js";
 import { gameTitle, plural, seatName } from "../kit/words.js";
 import { avatar } from "./seats.js";
@@ -55,6 +56,9 @@ export function waitingRoom(game, clock, stakes) {
             h("output.code", { "aria-label": "Game code" }, view.code),
             copyLink("Copy a link instead", `#/join/${view.code}`),
           ),
+        view.mode === "ranked" &&
+          seated &&
+          h(view.rated ? "p.callout" : "p.notice", whatIsAtStake(view)),
         h("ul.rows", view.seats.map(seat)),
         view.paused ? h("p.deadline", "Paused") : h("p.deadline", "Time left to join", clock),
         h(

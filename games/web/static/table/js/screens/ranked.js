@@ -27,7 +27,7 @@ const COLUMNS = {
   Rank: (line) => line.rank ?? "–",
   Player: (line) => [playerLink(line.player, named(line.player)), line.tier && h("small", line.tier)],
   Games: (line) => line.games,
-  Rating: (line) => line.rating,
+  Rating: (line) => [line.rating, line.provisional && h("small", "provisional")],
 };
 
 export async function rankedScreen({ show, signal }, slug) {
@@ -128,14 +128,23 @@ async function friendsBoard(path, signal) {
 
 function standing(mine, { isOver } = {}) {
   const { rating, tier, rank, wins, draws, losses, reward, placement_games_left: left } = mine;
+  const { provisional, opponents_needed: needed, reward_held_until: heldUntil } = mine;
   const awaited = left ? `after ${plural(left, "more game")}` : "after your next game";
   return [
-    h("p.figure", rating, h("small", tier ?? "your rating")),
+    h("p.figure", rating, h("small", tier ?? (provisional ? "provisional" : "your rating"))),
     facts({
       Rank: rank ? ordinal(rank) : isOver ? "unranked" : awaited,
       "Won, drawn, lost": `${wins}, ${draws}, ${losses}`,
       Reward: reward > 0 && amount(reward),
     }),
+    provisional &&
+      !isOver &&
+      h("p.callout", `Your rating is provisional until you play ${plural(needed, "new opponent")}.`),
+    heldUntil &&
+      h(
+        "p.notice",
+        `Your reward waits for a moderator's review. With no verdict by ${day(heldUntil)}, it is paid.`,
+      ),
   ];
 }
 

@@ -2,6 +2,7 @@ import { get } from "../kit/api.js";
 import { chart } from "../kit/chart.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
+import { HANDED_OVER } from "../kit/ratings.js";
 import { session } from "../kit/session.js";
 import { link, paged, panel, row, rows } from "../kit/widgets.js";
 import { ordinal, signed, when } from "../kit/words.js";
@@ -10,7 +11,12 @@ const CHARTED = 100;
 const RESET = "A new season moves every rating towards the middle.";
 
 const REASONS = {
-  game: ({ place }) => [`${ordinal(place)} place`],
+  game: ({ place, handed_over }) => [`${ordinal(place)} place`, handed_over && HANDED_OVER],
+  cpu: ({ place }) => [`${ordinal(place)} place`, "With a CPU, so it earned no rank."],
+  ceiling: ({ place }) => [
+    `${ordinal(place)} place, unrated`,
+    "You were above the rating to which CPUs can carry you.",
+  ],
   repeat: ({ place }) => [
     `${ordinal(place)} place, unrated`,
     "You had met these opponents too often.",
