@@ -54,8 +54,18 @@ def probes(site: Site) -> Iterator[Probe]:
     old = f"/tournaments/{bulk_id('tournament', 0)}"
     yield site.get("/tournaments", "/tournaments")
     yield site.get("/tournaments?status=open,running", "/tournaments?status=open,running")
+    for query in ("format=arena", "starts_when_full=true"):
+        yield site.get(f"/tournaments?{query}", f"/tournaments?{query}")
     yield site.get("/me/tournaments", "/me/tournaments")
-    for part in ("", "/entry", "/entries", "/pairings", "/standings"):
+    for part in (
+        "",
+        "/entry",
+        "/eligibility",
+        "/entries",
+        "/pairings",
+        "/pairings?live=true",
+        "/standings",
+    ):
         yield site.get(f"/tournaments/{{id}}{part}", old + part)
     yield Probe(
         "GET /tournaments/{id}/standings.csv",
@@ -87,6 +97,12 @@ def _live_probes(site: Site) -> Iterator[Probe]:
     yield Probe("POST /tournaments", create)
     yield Probe("POST and DELETE /tournaments/{id}/entry", enter_and_withdraw, create)
     yield Probe("add 8 entrants, start and cancel", start_and_cancel, create)
+
+    def create_sit_and_go() -> str:
+        terms = _TERMS | {"starts_when_full": True, "reopens": True}
+        return f"/tournaments/{staff.post('/tournaments', terms, expect=201)['id']}"
+
+    yield Probe("stop sit-and-gos", lambda path: staff.post(f"{path}/stop"), create_sit_and_go)
 
     live, turns = create(), count()
     staff.post(f"{live}/entries", field)

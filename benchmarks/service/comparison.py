@@ -16,6 +16,7 @@ SECTIONS = {
     "around": "Around one ranked game, without its moves",
     "mix": "Players online",
     "rush": "A rush of signed-in players",
+    "arena": "An arena",
     "rates": "Joining and settling",
     "spectators": "A game with spectators who poll",
     "storage": "Stored for each finished game",

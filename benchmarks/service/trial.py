@@ -1,5 +1,6 @@
 """What a section is given, and what it answers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,11 @@ class Trial:
         """The number after the section's name, as in `mix:2000`, or else its usual one."""
         usual = quick if self.quick else full
         return next((int(option) for option in self.options if option.isdigit()), usual)
+
+    def seconds(self, *, quick: int, full: int) -> int:
+        """How long it runs, as in `arena:60s`, or else its usual length."""
+        given = (int(each[:-1]) for each in self.options if re.fullmatch(r"\d+s", each))
+        return next(given, quick if self.quick else full)
 
     def delays_ms(self, *usual: int) -> Sequence[int]:
         """To the database and back, as in `mix:0ms`."""

@@ -102,6 +102,12 @@ class Cluster:
         rows = self._query("SELECT created_at FROM play_game WHERE creator_id IS NOT NULL")
         return [at for (at,) in rows]
 
+    def end_arenas_now(self) -> None:
+        self._query(
+            "UPDATE tournaments_tournament SET ends_at = now(), due_at = now() "
+            "WHERE format = 'arena' RETURNING id"
+        )
+
     def faults_in_the_books(self) -> str:
         try:
             self._commands.run("check_books")

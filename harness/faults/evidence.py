@@ -30,11 +30,18 @@ class Tournament:
 
 
 @dataclass
+class Arena(Tournament):
+    views: dict[str, Json]  # Of its games, by id.
+    pauses: int
+
+
+@dataclass
 class Evidence:
     plan: Plan
     damage: Damage
     accounts: list[Account]
     tournament: Tournament
+    arena: Arena
     records: dict[str, Json]
     settled_by_game: dict[str, bool]
     crowd_games_made_at: list[datetime]
@@ -57,6 +64,12 @@ async def tournament_at(path: str, link: Link) -> Tournament:
     status = (await link.get(path))["status"]
     pairings, standings = [await link.listed(f"{path}/{of}") for of in ("pairings", "standings")]
     return Tournament(status, pairings, standings)
+
+
+async def arena_at(path: str, link: Link, pauses: int) -> Arena:
+    found = await tournament_at(path, link)
+    views = {pk: await link.get(f"/games/{pk}") for row in found.pairings for pk in row["games"]}
+    return Arena(**vars(found), views=views, pauses=pauses)
 
 
 async def records_of(game_ids: list[str], link: Link) -> dict[str, Json]:

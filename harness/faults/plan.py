@@ -7,6 +7,7 @@ DAILY_REWARD = 50
 WIN_REWARD = 20
 SUMMON_PRICE = 10
 ENTRY_FEE = 100
+HOUSE_CUT = 10
 LADDERS = ("rivals", "classic", "rivals", "classic-4")
 
 # A short fault kills one process of a kind, or else empties Redis.
@@ -30,6 +31,7 @@ class Plan:
     moves: int
     ranked_players: int
     entrants: int
+    arena_players: int
     rounds: int
     workers_per_queue: int
     # A player resigns a game after at most this many requests, so that many games are settled.
@@ -55,6 +57,7 @@ FULL = Plan(
     moves=100_000,
     ranked_players=240,
     entrants=60,
+    arena_players=21,
     rounds=5,
     workers_per_queue=2,
     longest_game=120,
@@ -67,6 +70,7 @@ QUICK = Plan(
     moves=500,
     ranked_players=16,
     entrants=7,
+    arena_players=3,
     rounds=2,
     workers_per_queue=1,
     longest_game=20,

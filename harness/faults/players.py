@@ -1,7 +1,7 @@
 """Scripted players. They use only the public API, and write down all that it tells them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from random import Random
@@ -24,6 +24,7 @@ class Room:
 
     plan: Plan
     moves: int = 0
+    pauses: int = 0
     is_tournament_over: bool = False
     is_closing: bool = False
 
@@ -36,6 +37,7 @@ class Player:
         self.prefers_streams = number % 3 == 1
         # Were no turn ever lost, a clock that had stopped for good would pass.
         self.is_dawdler = number % 15 == 0 and number < room.plan.ranked_players
+        self.before_a_game: Callable[[str], Awaitable[None]] | None = None
 
     @property
     def retries(self) -> int:
@@ -47,14 +49,14 @@ class Player:
     async def play_ranked(self, ladder: str) -> None:
         queue = f"/ladders/{ladder}/queue"
         while not self.room.is_closing:
-            async with self._noting_surprises():
+            async with self.noting_surprises():
                 # 409 is for a game that began while an answer was lost. Its notice is on the way.
                 await self.link.call("POST", queue, expect=(200, 409))
                 await self.read_notices(wait=POLL_SECONDS)
                 if self.diary.games and not self.diary.daily_reward:
                     claim = await self.link.call("POST", "/me/daily-reward", expect=(201,))
                     self.diary.daily_reward = claim.json["amount"]
-        async with self._noting_surprises():
+        async with self.noting_surprises():
             await self.link.call("DELETE", queue, expect=(204, 409))
             await self.read_notices()
 
@@ -64,7 +66,7 @@ class Player:
 
     async def play_tournament(self) -> None:
         while not self.room.is_tournament_over:
-            async with self._noting_surprises():
+            async with self.noting_surprises():
                 await self.read_notices(wait=POLL_SECONDS)
 
     async def read_notices(self, *, wait: int = 0) -> None:
@@ -80,7 +82,9 @@ class Player:
         return str(answer.json["id"])
 
     async def play(self, game_id: str) -> None:
-        async with self._noting_surprises():
+        async with self.noting_surprises():
+            if self.before_a_game:
+                await self.before_a_game(game_id)
             await self._sit_at(game_id).play()
 
     async def _next_notices(self, wait: int) -> list[Json]:
@@ -94,7 +98,7 @@ class Player:
         return Sitting(self, game_id)
 
     @asynccontextmanager
-    async def _noting_surprises(self) -> AsyncIterator[None]:
+    async def noting_surprises(self) -> AsyncIterator[None]:
         try:
             yield
         except Unexpected as surprise:

@@ -8,11 +8,12 @@ from itertools import pairwise, zip_longest
 import msgspec
 
 from games import rules
+from harness.arena import miscounts
 from harness.client import Json
 from harness.faults import crowd
 from harness.faults.diaries import GameDiary
 from harness.faults.evidence import Account, Evidence
-from harness.faults.plan import WELCOME_GRANT, WIN_REWARD
+from harness.faults.plan import ENTRY_FEE, HOUSE_CUT, WELCOME_GRANT, WIN_REWARD
 
 
 def moves_lost(evidence: Evidence) -> Iterator[str]:
@@ -26,10 +27,12 @@ def moves_lost(evidence: Evidence) -> Iterator[str]:
 def coins_astray(evidence: Evidence) -> Iterator[str]:
     if evidence.faults_in_the_books:
         yield evidence.faults_in_the_books
-    prizes = {row["player"]["name"]: row["prize"] for row in evidence.tournament.standings}
+    standings = evidence.tournament.standings + evidence.arena.standings
+    prizes = {row["player"]["name"]: row["prize"] for row in standings}
     fees = sum(account.diary.fee for account in evidence.accounts)
-    if sum(prizes.values()) != fees:
-        yield f"The tournament took {fees} in fees, and paid {sum(prizes.values())}."
+    cut = evidence.plan.arena_players * ENTRY_FEE * HOUSE_CUT // 100
+    if sum(prizes.values()) != fees - cut:
+        yield f"Fees of {fees}, less a cut of {cut}, paid prizes of {sum(prizes.values())}."
     for account in evidence.accounts:
         diary = account.diary
         prize = sum(notice["amount"] for notice in diary.notices if notice["type"] == "prize")
@@ -95,12 +98,17 @@ def games_not_settled_once(evidence: Evidence) -> Iterator[str]:
             yield f"{diary.name} was not rated once for each ranked game."
         if any(one["rating_after"] != other["rating_before"] for one, other in pairwise(ratings)):
             yield f"{diary.name} has a rating that does not start from the one before."
-    for table in evidence.tournament.pairings:
+    for table in evidence.tournament.pairings + evidence.arena.pairings:
         games = [evidence.records.get(game_id) for game_id in table["games"]]
         if games and [_places(table)] != [
             game and _places(game | game["result"]) for game in games
         ]:
             yield f"Round {table['round']}, table {table['table']} does not show its game's result."
+
+
+def arena_points_miscounted(evidence: Evidence) -> Iterator[str]:
+    arena = evidence.arena
+    yield from miscounts(arena.standings, arena.pairings, arena.views)
 
 
 def games_that_do_not_replay(evidence: Evidence) -> Iterator[str]:

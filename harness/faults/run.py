@@ -10,6 +10,7 @@ from pathlib import Path
 import uvloop
 
 from harness.faults import crowd, evidence
+from harness.faults.arena import Arena
 from harness.faults.chaos import Chaos
 from harness.faults.cluster import Cluster, cluster_for
 from harness.faults.link import Link
@@ -31,7 +32,7 @@ def run(plan: Plan, folder: Path, report: Callable[[str], None] = print) -> evid
 class Run:
     def __init__(self, plan: Plan, cluster: Cluster) -> None:
         self.plan, self.cluster = plan, cluster
-        count = plan.ranked_players + CORRESPONDENTS + plan.entrants
+        count = plan.ranked_players + CORRESPONDENTS + plan.arena_players + plan.entrants
         crowd_size = crowd.ACCOUNTS if OVERLOAD in plan.outages else 0
         director, *tokens = cluster.stage(count + crowd_size, plan.turn_seconds)
         self.chaos, self.room = Chaos(plan, cluster, tokens[count:]), Room(plan)
@@ -44,6 +45,8 @@ class Run:
         self.ranked = self.players[: plan.ranked_players]
         self.correspondents = self.players[plan.ranked_players :][:CORRESPONDENTS]
         self.entrants = self.players[-plan.entrants :]
+        in_arena = self.players[: -plan.entrants][-plan.arena_players :]
+        self.arena = Arena(Link(director, cluster.ports_in_service), in_arena, self.room)
         self.round = 0
 
     async def go(self, report: Callable[[str], None]) -> evidence.Evidence:
@@ -51,6 +54,7 @@ class Run:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(16))
         await self.chaos.start_all()
         tournament = await self._start_tournament()
+        await self.arena.start()
         async with asyncio.TaskGroup() as tasks:
             reporting = tasks.create_task(self._keep_reporting(report))
             for player, ladder in zip(self.ranked, cycle(LADDERS)):
@@ -58,6 +62,7 @@ class Run:
             for player in self.entrants:
                 tasks.create_task(player.play_tournament())
             tasks.create_task(self._follow(tournament))
+            tasks.create_task(self.arena.play(self.cluster))
             tasks.create_task(self._correspond())
             while self.room.moves < 2 * len(self.players):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)  # A fault proves little until games are in play.
@@ -131,6 +136,7 @@ class Run:
             damage=self.chaos.damage,
             accounts=[await evidence.account_of(player) for player in self.players],
             tournament=await evidence.tournament_at(tournament, self.director),
+            arena=await evidence.arena_at(self.arena.path, self.director, self.room.pauses),
             records=records,
             settled_by_game=settled_by_game,
             crowd_games_made_at=await asyncio.to_thread(self.cluster.exhibitions_made_at),
@@ -138,6 +144,7 @@ class Run:
         )
         self.chaos.note_the_dead(self.cluster.parts)
         self.director.close()
+        self.arena.director.close()
         for player in self.players:
             player.leave()
         return gathered

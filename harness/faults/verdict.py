@@ -18,6 +18,7 @@ PROMISES = (
     promises.abandoned_work_done,
     promises.events_skipped,
     promises.games_not_settled_once,
+    promises.arena_points_miscounted,
     promises.games_that_do_not_replay,
     promises.surprises,
 )
@@ -77,11 +78,15 @@ def _trials(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
     yield "turns left to run out on purpose", sum(g.turns_left_to_run_out for g in games), 1
     yield "coins spent on summons", sum(game.coins_spent for game in games), 1
 
+    arena = evidence.arena
     modes = Counter(record["mode"] for record in evidence.records.values())
     yield "ranked games", modes["ranked"], plan.ranked_players // 4
     yield "correspondence games", modes["exhibition"], 1
-    yield "tournament games", modes["tournament"], plan.rounds * (plan.entrants // 2)
-    yield "tournaments finished", int(tournament.status == "finished"), 1
+    in_rounds = modes["tournament"] - len(arena.views)
+    yield "tournament games", in_rounds, plan.rounds * (plan.entrants // 2)
+    yield "arena games", len(arena.views), plan.arena_players
+    yield "pauses in the arena", arena.pauses, 1
+    yield "tournaments finished", [tournament.status, arena.status].count("finished"), 2
     yield "coins paid in prizes", sum(row["prize"] for row in tournament.standings), 1
 
 

@@ -35,6 +35,7 @@ LONGEST_DAY = timedelta(hours=4)
 RING_DAYS = 3
 RING_GAMES_A_DAY = 3
 ENTRY_FEE = 50
+HOUSE_CUT = 10
 
 
 class Made(NamedTuple):
@@ -94,7 +95,7 @@ class Story:
             self._end_a_season()
             entrants = self._able_to_pay(town.regulars)[: plan.swiss_entrants]
             terms = {"rounds": 3, "entry_fee": ENTRY_FEE, "prize_shares": [60, 30, 10]}
-            town.hold(town.announce("Weekly Swiss", entrants, **terms))
+            town.hold(town.announce("Weekly Swiss", entrants, house_cut=HOUSE_CUT, **terms))
         if days_left == 0:
             terms = {"format": "single_elimination", "entry_fee": 4 * ENTRY_FEE}
             cup = town.announce("Night Owl Cup", self.ring, **terms)
@@ -105,6 +106,11 @@ class Story:
         self.simulator.stop_the_clock()
         people = self.rng.sample(town.regulars, 20)
         town.announce("Rivals Open", people[:5], ruleset="rivals")
+        stakes = {"format": "single_elimination", "entry_fee": ENTRY_FEE, "house_cut": HOUSE_CUT}
+        town.announce("Heads-up for 50", [], starts_when_full=True, reopens=True, **stakes)
+        arena = town.announce("Hourly Arena", people[:4], format="arena", join_seconds=600)
+        directing.start(town.director, arena.id)
+        town.play_round(arena)
         running = town.announce("Lunchtime Swiss", people[5:13], rounds=3, turn_seconds=600)
         directing.start(town.director, running.id)
         pairs = zip(people[14::2], people[15::2], strict=True)

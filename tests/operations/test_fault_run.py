@@ -93,6 +93,10 @@ def change_a_result(evidence):
     evidence.records[a_played_game(evidence)[1]]["result"]["scores"][0] += 1
 
 
+def add_an_arena_point(evidence):
+    evidence.arena.standings[0]["points"] += 1
+
+
 def spare_beat(evidence):
     del evidence.damage.faults["beat"]
 
@@ -116,6 +120,7 @@ def leave_the_tournament_running(evidence):
         (skip_an_event, "events skipped"),
         (rate_a_game_twice, "games not settled once"),
         (change_a_result, "games that do not replay"),
+        (add_an_arena_point, "arena points miscounted"),
         (spare_beat, "  of beat"),
         (shorten_the_outages, "outages longer than a turn"),
         (leave_the_tournament_running, "tournaments finished"),
