@@ -2,21 +2,28 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from games.cpu.players.turns import Player
 from games.rules import (
+    AnyEvent,
     Dealt,
     Event,
+    Record,
     Result,
     RulesetName,
+    SeatedMove,
     State,
     TableView,
     Terms,
     apply_batch,
+    commitment,
     deal,
     event_seen_by,
+    seated,
     view_of,
 )
 
@@ -32,6 +39,17 @@ class Match:
     turn_seconds: list[float] = field(default_factory=list)
 
 
+class Played(NamedTuple):
+    state: State
+    result: Result
+    moves: list[SeatedMove]
+    turn_seconds: list[list[float]]  # By seat.
+
+
+def seed_of(seeds: str, ruleset: RulesetName, number: int) -> bytes:
+    return hashlib.sha256(f"{seeds}/{ruleset}/{number}".encode()).digest()
+
+
 def play_match(
     ruleset: RulesetName,
     players: Sequence[Player],
@@ -42,15 +60,15 @@ def play_match(
 ) -> Match:
     match, seats = Match(), len(players)
     for number in range(games // seats):
-        seed = hashlib.sha256(f"{seeds}/{ruleset}/{number}".encode()).digest()
+        start = deal(Terms(ruleset, "tournament"), seats, seed_of(seeds, ruleset, number))
         wins = lead = rounds = 0
         for seat in range(seats):
-            seated = [players[(at - seat) % seats] for at in range(seats)]
-            state, result, seconds = _play_game(ruleset, seated, seed, seat, watch)
+            order = [players[(at - seat) % seats] for at in range(seats)]
+            state, result, _, seconds = play_on(*start, order, {seat: watch} if watch else {})
             wins += result.places[seat] == 1 and result.places.count(1) == 1
             lead += 2 * result.scores[seat] - sum(result.scores)
             rounds += state.round
-            match.turn_seconds += seconds
+            match.turn_seconds += seconds[seat]
         match.games += seats
         match.wins.append(wins / seats)
         match.leads.append(lead)
@@ -58,16 +76,29 @@ def play_match(
     return match
 
 
-def _play_game(
-    ruleset: RulesetName,
+def play_record(ruleset: RulesetName, players: Sequence[Player], seed: bytes) -> Record:
+    terms = Terms(ruleset, "tournament")
+    played = play_on(*deal(terms, len(players), seed), players, {})
+    return Record(
+        seed=seed.hex(),
+        commitment=commitment(seed),
+        terms=terms,
+        seats=len(players),
+        moves=tuple(played.moves),
+        result=played.result,
+    )
+
+
+def play_on(
+    state: State,
+    events: Sequence[AnyEvent],
     players: Sequence[Player],
-    seed: bytes,
-    timed_seat: int,
-    watch: Callable[[TableView], None] | None,
-) -> tuple[State, Result, list[float]]:
-    state, events = deal(Terms(ruleset, "tournament"), len(players), seed)
+    watchers: Mapping[int, Callable[[TableView], None]],
+) -> Played:
+    """Play to the end from `state`, which `events` led to. A seat's watcher is shown its views."""
     histories: list[list[Event]] = [[] for _ in players]
-    seconds: dict[tuple[int, int], float] = {}
+    seconds: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in players]
+    played: list[SeatedMove] = []
     while state.result is None:
         for event in events:
             for viewer, history in enumerate(histories):
@@ -77,10 +108,9 @@ def _play_game(
         seat, view = state.seat, view_of(state, state.seat)
         started = time.process_time()
         moves = players[seat].request(state.rules, view, histories[seat])
-        if seat == timed_seat:
-            turn = (state.round, state.turn)
-            seconds[turn] = seconds.get(turn, 0) + time.process_time() - started
-            if watch:
-                watch(view)
+        seconds[seat][state.round, state.turn] += time.process_time() - started
+        if seat in watchers:
+            watchers[seat](view)
         state, events = apply_batch(state, seat, moves)
-    return state, state.result, list(seconds.values())
+        played += [seated(seat, move) for move in moves]
+    return Played(state, state.result, played, [list(turns.values()) for turns in seconds])

@@ -63,7 +63,7 @@ def find_hints(ruleset: RulesetName, view: TableView) -> list[Hint]:
             hint = _hint(situation, layout)
             hints.setdefault(frozenset(hint.moves), hint)
     if situation.owed and not hints:
-        owed = _cards(rules, situation.owed[0])
+        owed = cards_in_words(rules, situation.owed[0])
         said = say("You owe {card} and cannot play it. Undo to take it back.", card=owed)
         return [Hint((Undo(),), 0, str(said), said.key, said.values, ())]
     return list(hints.values())
@@ -144,17 +144,19 @@ def _outcome(rules: RuleSet, points: int, *, out: bool) -> Worded:
 def _move_in_words(rules: RuleSet, table: list[Cards], move: Move) -> Worded:
     match move:
         case Meld(cards=cards):
-            return say("meld {cards}", cards=_cards(rules, *cards))
+            return say("meld {cards}", cards=cards_in_words(rules, *cards))
         case LayOff(meld=number, cards=cards):
             target = _meld_in_words(rules, table[number])
             return say(
-                "lay off {cards} on {meld_key}", cards=_cards(rules, *cards), meld_key=target
+                "lay off {cards} on {meld_key}",
+                cards=cards_in_words(rules, *cards),
+                meld_key=target,
             )
         case Swap(meld=number, card=card):
-            target, given = _meld_in_words(rules, table[number]), _cards(rules, card)
+            target, given = _meld_in_words(rules, table[number]), cards_in_words(rules, card)
             return say("swap {card} for the joker in {meld_key}", card=given, meld_key=target)
         case Discard(card=card):
-            return say("discard {card}", card=_cards(rules, card))
+            return say("discard {card}", card=cards_in_words(rules, card))
     raise ValueError(f"A hint has no words for {move}.")
 
 
@@ -172,7 +174,7 @@ def _card_in_words(rules: RuleSet, card: str) -> str:
     return f"{wild} as {_face_in_words(rules, card)}" if rules.rank(card) else wild
 
 
-def _cards(rules: RuleSet, *cards: str) -> Shown:
+def cards_in_words(rules: RuleSet, *cards: str) -> Shown:
     *first, last = [_card_in_words(rules, card) for card in cards]
     return Shown(" ".join(cards), f"{', '.join(first)} and {last}" if first else last)
 

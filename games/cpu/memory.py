@@ -9,6 +9,7 @@ from msgspec import Struct
 from games.cpu.bags import Bag, bag_of
 from games.rules import (
     Card,
+    Dealt,
     Discarded,
     Drew,
     Event,
@@ -27,9 +28,11 @@ class Rival(Struct, frozen=True, gc=False):
 
     cards: int
     holds: Bag  # What it took in plain sight and has not parted with.
+    wilds: int  # Likewise.
     discarded: Bag  # A mask of what it has thrown away.
     declined: Bag  # A mask of the discards that it left, to draw from the stock.
     draws_deep: bool  # Whether it has done so since the deal.
+    may_summon: bool  # For free.
 
 
 class Memory(Struct, frozen=True, gc=False):
@@ -52,9 +55,10 @@ def recall(rules: RuleSet, view: TableView, history: Sequence[Event]) -> Memory:
     for cards in known.values():
         seen += cards
     rival = next(seat for seat in others if not view.seats[seat].left)
+    wilds = rules.wilds_in_pack + sum([isinstance(event, Summoned) for event in history])
     return Memory(
         unseen=_pack(rules) - bag_of(rules, seen),
-        unseen_wilds=max(0, rules.wilds_in_pack - seen.count(rules.wild)),
+        unseen_wilds=max(0, wilds - seen.count(rules.wild)),
         rival=_rival(rules, rival, view.seats[rival].cards, known[rival], history),
     )
 
@@ -64,6 +68,8 @@ def _rival(
 ) -> Rival:
     discarded, declined = set(), set()
     draws_deep = False
+    deal = history[0] if history else None
+    may_summon = isinstance(deal, Dealt) and deal.summon_prices[seat] == 0
     for before, event in pairwise(history):
         if event.seat != seat:
             continue
@@ -73,12 +79,16 @@ def _rival(
                 declined.add(before.card)
         elif isinstance(event, Discarded):
             discarded.add(event.card)
+        elif isinstance(event, Summoned):
+            may_summon = False
     return Rival(
         cards=cards,
         holds=bag_of(rules, holds),
+        wilds=holds.count(rules.wild),
         discarded=bag_of(rules, discarded),
         declined=bag_of(rules, declined),
         draws_deep=draws_deep,
+        may_summon=may_summon,
     )
 
 

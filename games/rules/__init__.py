@@ -49,7 +49,7 @@ from games.rules.moves import (
     seated,
 )
 from games.rules.positions import Position, position_of, start_from
-from games.rules.records import BadRecord, Record, replay, verify
+from games.rules.records import BadRecord, Record, outcomes, replay, verify
 from games.rules.referee import apply, apply_batch
 from games.rules.refusals import Code, IllegalMove, Malformed
 from games.rules.rulesets import CLASSIC, RIVALS, RULESETS, Mode, RuleSet, RulesetName

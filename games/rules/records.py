@@ -1,8 +1,12 @@
 """The record of a finished game, and how anyone can check it."""
 
+from collections import deque
+from collections.abc import Iterator
+
 import msgspec
 
 from games.rules.dealing import deal
+from games.rules.events import Outcome
 from games.rules.moves import SeatedMove, clean_move
 from games.rules.positions import Position, start_from
 from games.rules.referee import apply
@@ -29,14 +33,21 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
 
 def replay(record: Record) -> State:
     """The state after the record's last move. Raises BadRecord if it cannot be reached."""
-    state = _first_state(record)
+    state, _ = deque(outcomes(record), maxlen=1).pop()
+    return state
+
+
+def outcomes(record: Record) -> Iterator[Outcome]:
+    """The game as it starts, and then after each move."""
+    state, events = _start(record)
+    yield state, events
     for index, move in enumerate(record.moves):
         seat = state.seat if move.seat is None else move.seat
         try:
-            state, _ = apply(state, seat, clean_move(record.terms.ruleset, move))
+            state, events = apply(state, seat, clean_move(record.terms.ruleset, move))
         except (IllegalMove, Malformed) as refusal:
             raise BadRecord(f"Move {index}, {_json(move)}, is refused. {refusal.detail}") from None
-    return state
+        yield state, events
 
 
 def verify(record: Record) -> None:
@@ -53,18 +64,18 @@ def verify(record: Record) -> None:
         )
 
 
-def _first_state(record: Record) -> State:
+def _start(record: Record) -> Outcome:
     seed = _seed(record)
     try:
         if record.position is None:
-            state, _ = deal(record.terms, record.seats, seed)
+            state, events = deal(record.terms, record.seats, seed)
         else:
-            state, _ = start_from(record.terms, record.position, seed, pointer="/position")
+            state, events = start_from(record.terms, record.position, seed, pointer="/position")
     except (IllegalMove, Malformed, ValueError) as fault:
         raise BadRecord(f"The game cannot start. {fault}") from None
     if len(state.hands) != record.seats:
         raise BadRecord(f"The position has {len(state.hands)} hands for {record.seats} seats.")
-    return state
+    return state, events
 
 
 def _seed(record: Record) -> bytes:

@@ -7,8 +7,7 @@ Draws and discards are judged in turns: those that the rest of the hand should n
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 
 from games.cpu import bags
 from games.cpu.danger import Danger
@@ -18,13 +17,11 @@ from games.cpu.outs import swappable
 from games.cpu.players.turns import FROM_STOCK, TOP_DISCARD, Player, finish_turn, holding_all
 from games.cpu.plays import Play, plays_open_to
 from games.cpu.race import meld_after, turns_by_discard
-from games.cpu.search import Layout, Worth, search
+from games.cpu.search import Layout, search
 from games.cpu.situation import Situation
-from games.rules import Draw, Event, Move, SeatView, TableView, Undo
-from games.rules.rulesets import LAST_TURN
+from games.cpu.tactics import BY_COUNT, fewest_left, going_out, is_alarmed, is_last_turn
+from games.rules import Draw, Event, Move, TableView, Undo
 
-# To go out, every card counts the same. A spare joker is worth more: it can still meld two.
-_BY_COUNT = Worth(naturals=(1.0,) * 14, wild_rank=0, wild_kept=1.5, wild_promise=1.5)
 # Four times these made no measurable difference to play.
 _PROSPECT_BUDGET = 8_000
 _LAYOUTS_JUDGED = 24
@@ -35,8 +32,6 @@ _BLIND_DRAW = 0.8
 _FEEDING_COST = 16.0
 # Less these, since whatever they meld with it gives us more to lay off on.
 _FEEDING_RETURN = 0.8
-# With three or more playing, places follow hand scores: lay down once anyone holds this few cards.
-_ALARM_CARDS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,9 +46,9 @@ class HardClassic(Player):
         rules, top = situation.rules, view.discards[-1:]
         taken, prospect = situation.taking(top), self._in_prospect(situation)
         gains_joker = self._in_prospect(taken).wilds > prospect.wilds
-        if self._going_out(taken) or (gains_joker and not _is_last_turn(view)):
+        if self._going_out(taken) or (gains_joker and not is_last_turn(view)):
             return TOP_DISCARD
-        if _is_last_turn(view):
+        if is_last_turn(view):
             return FROM_STOCK
         taken = prospect.taking(top)
         turns = turns_by_discard(taken, _near_best(taken), recall(rules, view, history))
@@ -66,15 +61,15 @@ class HardClassic(Player):
         out = self._going_out(situation)
         if out and (out.plays or not situation.owed):
             return finish_turn(situation, out, out.naturals)
-        if _is_last_turn(view) or situation.owed:
+        if is_last_turn(view) or situation.owed:
             return _shed_points(situation)
 
         memory = recall(situation.rules, view, history)
-        if self.holds_melds and not _is_alarmed(view):
+        if self.holds_melds and not is_alarmed(view):
             laid, prospect = holding_all(situation), self._in_prospect(situation)
             turns = turns_by_discard(prospect, _near_best(prospect), memory)
         else:
-            laid = _fewest_left(situation, self._plays(situation))
+            laid = fewest_left(situation, self._plays(situation))
             turns = turns_by_discard(situation, [laid], memory)
         danger = Danger(situation, memory)
         cost = max(0, _FEEDING_COST / memory.rival.cards - _FEEDING_RETURN) * self.guards_discards
@@ -89,13 +84,7 @@ class HardClassic(Player):
         return [play for play in plays_open_to(situation) if self.swaps or not play.swaps]
 
     def _going_out(self, situation: Situation) -> Layout | None:
-        """A layout that leaves only the card to discard."""
-        plays = self._plays(situation)
-        playable = reduce(or_, [play.naturals for play in plays], 0)
-        if bags.among(situation.naturals, ~playable & bags.EVERY_CARD) > 1:
-            return None  # As for most hands, which is worth knowing without a search.
-        best = _fewest_left(situation, plays)
-        return best if best.cards_left == 1 else None
+        return going_out(situation, self._plays(situation))
 
     def _in_prospect(self, situation: Situation) -> Situation:
         """The hand as it will be on the turn that it goes out: opened, with every swap made."""
@@ -109,30 +98,12 @@ class HardClassic(Player):
         return Situation(rules, naturals, wilds, tuple(table), may_lay_off=True)
 
 
-def _fewest_left(situation: Situation, plays: list[Play]) -> Layout:
-    layouts = search(situation, _BY_COUNT, plays=plays).layouts
-    return min(layouts, key=lambda layout: layout.cards_left, default=holding_all(situation))
-
-
 @lru_cache(8)  # A hand that takes the top discard was judged with it a moment before.
 def _near_best(situation: Situation) -> list[Layout]:
     """The layouts that one good draw could make the best."""
-    layouts = search(situation, _BY_COUNT, budget=_PROSPECT_BUDGET, every_remainder=True).layouts
+    layouts = search(situation, BY_COUNT, budget=_PROSPECT_BUDGET, every_remainder=True).layouts
     most = min([bags.size(layout.naturals) for layout in layouts]) + 2
     return [layout for layout in layouts if bags.size(layout.naturals) <= most][:_LAYOUTS_JUDGED]
-
-
-def _others(view: TableView) -> list[SeatView]:
-    return [seat for at, seat in enumerate(view.seats) if at != view.seat and not seat.left]
-
-
-def _is_alarmed(view: TableView) -> bool:
-    others = _others(view)
-    return len(others) > 1 and min(seat.cards for seat in others) <= _ALARM_CARDS
-
-
-def _is_last_turn(view: TableView) -> bool:
-    return view.turn + len(_others(view)) >= LAST_TURN
 
 
 def _shed_points(situation: Situation) -> list[Move]:

@@ -10,13 +10,10 @@ from dataclasses import dataclass
 from games.cpu import bags
 from games.cpu.appraisal import Appraisal
 from games.cpu.memory import Rival, recall
-from games.cpu.outs import completing, on_table, partners
 from games.cpu.players.turns import FROM_STOCK, Player, finish_turn
-from games.cpu.plays import Play
-from games.cpu.search import Layout
 from games.cpu.situation import Situation
+from games.cpu.tactics import has_another_turn, holding_back, playable_depths
 from games.rules import Draw, Event, Move, Summon, TableView, Undo
-from games.rules.rulesets import LAST_TURN
 
 _PLAY_BUDGET = 15_000
 _GLANCE_BUDGET = 3_000  # For each draw or summon that is weighed.
@@ -26,8 +23,6 @@ _MOST_DEPTHS = 4
 _BLIND_DRAW = 14.0
 # And these more while the pile can wait: the opponent plays openly, and has not drawn deep.
 _PATIENCE = 15.0
-# From this few cards the opponent can go out with one draw, so everything is laid.
-_ALARM_CARDS = 3
 # The free Misty is kept for a turn on which it gains this much, until the game is this far on.
 _SUMMON_GAIN = 45.0
 _SUMMON_BY_ROUND = 3
@@ -41,7 +36,8 @@ class HardRivals(Player):
     draws_deep: bool = True
 
     def draw(self, situation: Situation, view: TableView, history: Sequence[Event]) -> Draw:
-        depths = self._promising_depths(situation, view)
+        pile = view.discards if self.draws_deep else view.discards[-1:]
+        depths = playable_depths(situation, pile)[-_MOST_DEPTHS:]
         if not depths:
             return FROM_STOCK
         memory = recall(situation.rules, view, history)
@@ -73,51 +69,9 @@ class HardRivals(Player):
 
         if choice.layout.cards_left <= 1 and appraisal.gain_by_going_out >= 0:
             return finish_turn(situation, choice.layout, choice.discard)
-        laid = _holding_back(situation, choice.layout, everything=can_wait)
+        laid = holding_back(situation, choice.layout, everything=can_wait)
         discard = choice.discard or min(bags.each(laid.naturals), default=0)
         return finish_turn(situation, laid, discard)
 
     def _can_wait(self, view: TableView, rival: Rival) -> bool:
-        """Whether we can count on another turn in this round."""
-        return (
-            self.holds_melds
-            and rival.cards > _ALARM_CARDS
-            and view.stock > 2
-            and view.turn + 2 <= LAST_TURN
-        )
-
-    def _promising_depths(self, situation: Situation, view: TableView) -> list[int]:
-        """The deepest discards that look playable. The search has the last word."""
-        rules, depths = situation.rules, []
-        lay_offs, _ = on_table(rules, situation.table)
-        held, wilds = situation.naturals, situation.wilds
-        pile = view.discards if self.draws_deep else view.discards[-1:]
-        for depth, name in enumerate(reversed(pile), start=1):
-            card, fitting = bags.bag_of(rules, (name,)), held & lay_offs
-            playable = lay_offs | completing(rules, held)
-            playable |= fitting << bags.RANK_STEP | fitting >> bags.RANK_STEP
-            if wilds:
-                playable |= partners(rules, held | lay_offs)
-            if name == rules.wild or wilds > 1 or card & playable:
-                depths.append(depth)
-            held, wilds = held + card, wilds + (name == rules.wild)
-        return depths[-_MOST_DEPTHS:]
-
-
-def _holding_back(situation: Situation, layout: Layout, *, everything: bool) -> Layout:
-    """Without the plays that can wait: all of them, or just enough to stay in the round."""
-    # A layout's first play is the one that settles what is owed.
-    forced = list(layout.plays[:1] if situation.owed else ())
-    optional = list(layout.plays[len(forced) :])
-    optional.sort(key=lambda play: -situation.rules.table_points(play.cards))
-    while optional and (everything or _after(situation, forced + optional).cards_left <= 1):
-        optional.pop()
-    return _after(situation, forced + optional)
-
-
-def _after(situation: Situation, plays: list[Play]) -> Layout:
-    return Layout(
-        tuple(plays),
-        situation.naturals - sum([play.naturals for play in plays]),
-        situation.wilds - sum([play.wilds for play in plays]),
-    )
+        return self.holds_melds and has_another_turn(view, rival)

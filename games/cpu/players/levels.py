@@ -4,16 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from games.cpu.players.casual import Easy, Normal
+from games.cpu.players.expert import Expert
 from games.cpu.players.hard_classic import HardClassic
 from games.cpu.players.hard_rivals import HardRivals
 from games.cpu.players.turns import Player
 from games.rules import RULESETS, Event, Move, RulesetName, TableView
 
-Level = Literal["easy", "normal", "hard"]
+Level = Literal["easy", "normal", "hard", "expert"]
 
 PLAYERS: Mapping[RulesetName, Mapping[Level, Player]] = {
-    "classic": {"easy": Easy(), "normal": Normal(), "hard": HardClassic()},
-    "rivals": {"easy": Easy(), "normal": Normal(), "hard": HardRivals()},
+    "classic": {"easy": Easy(), "normal": Normal(), "hard": HardClassic(), "expert": Expert()},
+    "rivals": {"easy": Easy(), "normal": Normal(), "hard": HardRivals(), "expert": Expert()},
 }
 
 

@@ -36,15 +36,15 @@ class Player(ABC):
 
 def finish_turn(situation: Situation, layout: Layout, discard: Bag) -> list[Move]:
     """The layout's moves and the end of the turn. `discard` is 0 if no natural is left."""
-    rules = situation.rules
-    moves = moves_of(situation, layout)
+    return moves_of(situation, layout) + end_of_turn(situation.rules, discard, layout.wilds)
+
+
+def end_of_turn(rules: RuleSet, discard: Bag, wilds: int) -> list[Move]:
     if discard:
-        moves.append(Discard(name_of(rules, discard)))
-    elif layout.wilds > 1 and not rules.may_discard_wild:
-        moves.append(Pass())
-    elif layout.wilds:
-        moves.append(Discard(rules.wild))
-    return moves
+        return [Discard(name_of(rules, discard))]
+    if wilds > 1 and not rules.may_discard_wild:
+        return [Pass()]
+    return [Discard(rules.wild)] if wilds else []
 
 
 def holding_all(situation: Situation) -> Layout:

@@ -18,7 +18,7 @@ from games.rules import (
 )
 from tests.stack import LONG
 
-LEVELS = ("easy", "normal", "hard")
+LEVELS = ("easy", "normal", "hard", "expert")
 
 
 def seeds(quick):

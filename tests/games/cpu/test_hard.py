@@ -127,7 +127,7 @@ class TestRivals:
 
 @pytest.mark.parametrize(("ruleset", "games"), [("classic", 40), ("rivals", 6)])
 def test_each_level_beats_the_one_below_and_hard_the_baseline(ruleset, games):
-    easy, normal, hard = PLAYERS[ruleset].values()
+    easy, normal, hard, _ = PLAYERS[ruleset].values()
     for pair in ((normal, easy), (hard, normal), (hard, Baseline())):
         wins = play_match(ruleset, pair, games=games, seeds="test").wins
         assert sum(wins) > 0.6 * len(wins)

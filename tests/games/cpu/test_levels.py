@@ -43,7 +43,7 @@ def game(ruleset, levels, seed, *, leaver=None):
 @pytest.mark.parametrize(("ruleset", "seats"), TABLES)
 @pytest.mark.parametrize("seed", seeds(3))
 def test_games_are_played_out_with_no_coins_undo_or_timeout(ruleset, seats, seed):
-    levels = [LEVELS[(seed + seat) % 3] for seat in range(seats)]
+    levels = [LEVELS[(seed + seat) % len(LEVELS)] for seat in range(seats)]
     leaver = seed % seats if seats > 2 else None
 
     made = [move for *_, moves in game(ruleset, levels, seed, leaver=leaver) for move in moves]

@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { choice, field, form, panel } from "../kit/widgets.js";
 import { RULESETS } from "../kit/words.js";
 
-const LEVELS = { easy: "Easy", normal: "Normal", hard: "Hard" };
+const LEVELS = { easy: "Easy", normal: "Normal", hard: "Hard", expert: "Expert" };
 const CLOCKS = { 45: "45 s", 120: "2 min", 600: "10 min" };
 export const LONG_CLOCKS = { 86400: "1 day", 604800: "1 week" };
 

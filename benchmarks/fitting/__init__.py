@@ -1,0 +1,1 @@
+"""Fitting the evaluation to self-play. Run `python -m benchmarks.fitting --help`."""
