@@ -22,6 +22,7 @@ FEATURES = [
     "lessons",
     "mobile",
     "fairplay",
+    "announcements",
     "overview",
     "operations",
 ]

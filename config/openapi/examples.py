@@ -111,6 +111,14 @@ EXAMPLES: dict[str, Schema] = {
     },
     "Problem": _NOT_FOUND,
     "PlainProblem": _NOT_FOUND,
+    "NewPromotion": {
+        "name": "Autumn weekend",
+        "starts_at": "2060-10-30T00:00:00+02:00",
+        "ends_at": "2060-11-01T00:00:00+01:00",
+        "time_zone": "Europe/Paris",
+        "policy": {"daily_reward": 100},
+    },
+    "NewAnnouncement": {"title": "Autumn weekend", "body": "The daily reward is doubled."},
     "InvalidRequestProblem": _problem(
         400, "invalid_request", "There is no card 'KH' in rivals.", field="/moves/0/card"
     ),

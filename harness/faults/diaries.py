@@ -37,6 +37,8 @@ class Diary:
     uses_the_socket: bool = False
     notices: list[Json] = field(default_factory=list)
     daily_reward: int = 0
+    gift_coins: int = 0
+    gift_items: set[str] = field(default_factory=set)
     fee: int = 0
     retries: int = 0
     surprises: list[str] = field(default_factory=list)

@@ -9,8 +9,10 @@ from django.db import transaction
 from accounts import players
 from accounts.auth import tokens
 from economy.models import Policy
+from economy.safeguards import LARGEST_AMOUNT
+from economy.shop.models import Item
 from games.ladders.models import Ladder
-from harness.faults import plan
+from harness.faults import gifts, plan
 
 
 def stage(player_count: int, turn_seconds: int) -> None:
@@ -23,6 +25,11 @@ def stage(player_count: int, turn_seconds: int) -> None:
             daily_reward=plan.DAILY_REWARD,
             ranked_win_reward=plan.WIN_REWARD,
             summon_price=plan.SUMMON_PRICE,
+            approval_threshold=LARGEST_AMOUNT,  # No gift waits for a second person.
+        )
+        Item.objects.bulk_create(
+            Item(slug=slug, name=slug, slot="avatar", price=0, for_sale=False)
+            for slug in gifts.ITEMS
         )
         names = ["director", *(f"player-{number}" for number in range(player_count))]
         accounts = [players.register(name=name, password=None) for name in names]

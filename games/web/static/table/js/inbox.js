@@ -56,6 +56,7 @@ const NOTICES = {
     toTournament(e),
   ],
   coins: (e) => [`${e.amount > 0 ? "+" : ""}${coins(e.amount)}: ${e.reason}`],
+  message: () => ["You have a message from the house.", { href: "#/messages", label: "Read it" }],
   sanction: (e) => [`A moderator has restricted your account: ${e.reason}`],
   game_voided: (e) => [`One of your games no longer counts: ${e.reason}`],
   forced_rename: (e) => [`A moderator changed your name to ${e.name}.`],
