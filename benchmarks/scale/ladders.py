@@ -72,12 +72,14 @@ def probes(site: Site) -> Iterator[Probe]:
     for path in ("", "/games", "/rating-history", "/rating-history?ladder=classic"):
         yield site.get(f"/players/{{id}}{path}", f"/players/{regular.id}{path}")
     yield from _queue_probes(site.regular)
+    yield _quick_play_probe(site.regular)
     yield from _block_probes(site.regular)
 
     ladder_id, season_id = site.house.inside(_ids)
     yield site.page("admin: ladders", "/admin/ladders/ladder/")
     yield site.page("admin: a ladder", f"/admin/ladders/ladder/{ladder_id}/change/")
     yield site.page("admin: its queue", f"/admin/ladders/ladder/{ladder_id}/ladder-activity/")
+    yield site.page("admin: quick play", "/admin/quick-play/")
     yield site.page("admin: seasons", "/admin/ladders/season/")
     yield site.page("admin: a season", f"/admin/ladders/season/{season_id}/change/")
     yield site.page(
@@ -97,6 +99,15 @@ def _queue_probes(player: Client) -> Iterator[Probe]:
     yield Probe("POST /ladders/{slug}/queue", join, prepare=leave)
     yield Probe("GET /ladders/{slug}/queue", lambda _: player.get(path), prepare=join)
     yield Probe("DELETE /ladders/{slug}/queue", leave, prepare=join)
+
+
+def _quick_play_probe(player: Client) -> Probe:
+    def ask(_: object = None) -> Any:
+        return player.post("/quick-play", {"ruleset": "rivals", "turn_seconds": 3600}, expect=201)
+
+    return Probe(
+        "POST /quick-play", ask, prepare=lambda: player.post(f"/games/{ask()['id']}/decline")
+    )
 
 
 def _block_probes(player: Client) -> Iterator[Probe]:

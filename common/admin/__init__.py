@@ -13,7 +13,16 @@ from common.admin.blocks import (
     Stat,
     Stats,
 )
-from common.admin.cells import badge, in_seconds, joined, link, link_to, signed, url_of
+from common.admin.cells import (
+    badge,
+    capped_count,
+    in_seconds,
+    joined,
+    link,
+    link_to,
+    signed,
+    url_of,
+)
 from common.admin.fields import (
     LocalTimeField,
     MomentField,

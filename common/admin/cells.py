@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 from django.contrib import admin
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import conditional_escape, format_html, format_html_join
@@ -41,6 +41,11 @@ def badge(text: object, tone: Tone = "plain") -> SafeString:
 def signed(amount: int) -> SafeString:
     tone = "gain" if amount > 0 else "loss" if amount else "plain"
     return format_html('<span class="mh-number mh-{}">{}</span>', tone, f"{amount:+,}")
+
+
+def capped_count(rows: QuerySet[Any], cap: int) -> int | str:
+    count = rows.order_by()[: cap + 1].count()
+    return count if count <= cap else f"{cap:,}+"
 
 
 def in_seconds(seconds: float | None) -> str | None:

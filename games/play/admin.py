@@ -1,6 +1,6 @@
 """Finding games. The list shows no more of a game than a spectator sees."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.contrib import admin
 from django.db.models import Q
@@ -23,7 +23,7 @@ UNDOINGS = ["voiding", "match_game"]
 class GameAdmin(SearchedByPlayer, ReadOnlyAdmin):
     menu = Menu("Play", "playing_cards", order=10)
     list_display = ["started", "players", "ruleset", "mode", "state"]
-    fields = ["ruleset", "mode", "state", "started", "settled_at", "id"]
+    fields = ["ruleset", "mode", "a_turn", "state", "started", "settled_at", "id"]
     list_select_related = UNDOINGS
     search_fields = ["pk"]
     search_help_text = "A player, or a game's id"
@@ -40,6 +40,10 @@ class GameAdmin(SearchedByPlayer, ReadOnlyAdmin):
         snapshot = store.decode_game(game.snapshot)
         seats = zip(players_seen_by(snapshot, None), snapshot.seats, strict=True)
         return ", ".join(seen.name if seen else "CPU" if seat.cpu else "?" for seen, seat in seats)
+
+    def a_turn(self, game: Game) -> object:
+        seconds = store.decode_game(game.snapshot).turn_seconds
+        return seconds and timedelta(seconds=seconds)
 
     def state(self, game: Game) -> str:
         tone = STATUS_TONES.get(game.status, "plain")

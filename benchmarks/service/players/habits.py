@@ -61,6 +61,12 @@ async def play_the_cpu(visitor: Visitor) -> None:
     await visitor.play(view)
 
 
+async def play_anyone(visitor: Visitor) -> None:
+    view = await visitor.phone.call("POST", "/quick-play", {"ruleset": "classic"})
+    visitor.is_served.set()
+    await visitor.play(view)
+
+
 async def play_in_the_tournament(visitor: Visitor) -> None:
     if not visitor.is_served.is_set():
         await visitor.phone.send("POST", f"{visitor.tournament}/entry")
@@ -73,4 +79,9 @@ async def play_in_the_tournament(visitor: Visitor) -> None:
 
 Habit = Callable[[Visitor], Awaitable[None]]
 # A player repeats one habit for the whole run.
-SHARES: dict[Habit, int] = {play_ranked: 5, play_the_cpu: 2, play_in_the_tournament: 3}
+SHARES: dict[Habit, int] = {
+    play_ranked: 5,
+    play_the_cpu: 2,
+    play_anyone: 1,
+    play_in_the_tournament: 3,
+}

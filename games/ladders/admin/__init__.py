@@ -1,1 +1,1 @@
-from games.ladders.admin import activity, ladders, seasons
+from games.ladders.admin import activity, ladders, quick_play, seasons

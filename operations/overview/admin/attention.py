@@ -1,7 +1,6 @@
 """What waits for the member of staff who is looking, and only what they could act on."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -10,7 +9,7 @@ from django.urls import reverse
 
 from accounts.clients.models import ClientApp
 from common import clock
-from common.admin import Banner, Stat, Stats, link, url_of
+from common.admin import Banner, Stat, Stats, capped_count, link, url_of
 from common.models import Pulse
 from common.uptime.health import SWEPT_LATELY
 from common.uptime.heartbeat import last_pulse
@@ -23,11 +22,6 @@ from operations.webhooks import services as webhooks
 from operations.webhooks.models import Webhook
 
 LONGEST_QUEUE = 999
-
-
-def capped_count(rows: QuerySet[Any], cap: int) -> int | str:
-    count = rows.order_by()[: cap + 1].count()
-    return count if count <= cap else f"{cap:,}+"
 
 
 def visible_tournaments(request: HttpRequest) -> QuerySet[Tournament]:

@@ -13,18 +13,20 @@ from common.admin import (
     Menu,
     Stat,
     Stats,
+    capped_count,
     in_seconds,
     link,
     page,
 )
 from economy import selectors as economy
 from games.ladders.activity import QueueSummary, queue_summaries
+from games.ladders.models import Ticket
 from games.play import store
 from games.play.models import LIVE, Game
 from games.tournaments.models import Tournament
 from operations.overview import roll_ups
 from operations.overview.admin import attention
-from operations.overview.admin.attention import capped_count, visible_tournaments
+from operations.overview.admin.attention import visible_tournaments
 from operations.overview.models import Day
 
 LARGEST_COUNT = 10_000
@@ -45,7 +47,7 @@ class Home(AdminPage):
     def blocks(self) -> Iterator[object]:
         days, queues = roll_ups.charted_days(), queue_summaries()
         yield from attention.blocks(self.request)
-        yield _now(days[-1], queues)
+        yield _now(days[-1])
         yield from _charts(days)
         if self.staff.has_perm("economy.view_dailyflow"):
             yield from _coin_charts(len(days))
@@ -79,7 +81,7 @@ class Home(AdminPage):
         )
 
 
-def _now(today: Day, queues: Sequence[QueueSummary]) -> Stats:
+def _now(today: Day) -> Stats:
     live = Game.objects.filter(settled_at=None, status__in=LIVE)
     late = f"{today.mean_lateness * 1000:,.0f} ms" if today.deadlines else None
     return Stats(
@@ -90,7 +92,7 @@ def _now(today: Day, queues: Sequence[QueueSummary]) -> Stats:
                 capped_count(live.values("creator"), LARGEST_COUNT),
                 f"{sum(today.games_by_mode.values()):,} dealt today",
             ),
-            Stat("In the queues", sum(queue.searching for queue in queues), _waits(today)),
+            Stat("In the queues", Ticket.objects.filter(match=None).count(), _waits(today)),
             Stat("New players", today.new_players, "today"),
             Stat("Clock lateness", late, f"{today.deadlines:,} deadlines today"),
         ]

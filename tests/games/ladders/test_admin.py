@@ -22,6 +22,7 @@ FORM = {
     "turn_seconds": 20,
     "placement_games": 1,
     "season_days": 7,
+    "cpu_ceiling": 1550,
     "is_open": "on",
     "tiers-TOTAL_FORMS": 0,
     "tiers-INITIAL_FORMS": 0,
@@ -94,6 +95,14 @@ def test_the_activity_page_shows_the_queue_the_waits_and_the_ratings(api, admin_
     assert ">cyd<" in html
     assert "&lt;script&gt;" in html
     assert CloseSeason.title not in html
+
+
+def test_the_quick_play_page_shows_the_waiting_tables(admin_as, ada):
+    ada.post("/quick-play", {"ruleset": "classic", "seats": 3, "turn_seconds": 86_400}, expect=201)
+
+    html = admin_as("support").read("/admin/quick-play/")
+
+    assert all(text in html for text in ("1 of 3", "1 day", "Never"))
 
 
 def test_closing_a_season_shows_what_it_will_pay_and_pays_that(administrator, admin_as):
