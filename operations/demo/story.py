@@ -22,6 +22,7 @@ from games.fairplay.evidence import examination
 from games.fairplay.models import Report
 from games.ladders.boards import rewards, seasons
 from games.ladders.models import Season
+from games.ladders.queueing import quick_play
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
@@ -114,7 +115,11 @@ class Story:
         running = town.announce("Lunchtime Swiss", people[5:13], rounds=3, turn_seconds=600)
         directing.start(town.director, running.id)
         pairs = zip(people[14::2], people[15::2], strict=True)
-        friendlies = [town.friendly(*pair, turn_seconds=600) for pair in pairs]
+        turns = (600, 600, 86_400)
+        friendlies = [
+            town.friendly(*pair, turn_seconds=turn) for pair, turn in zip(pairs, turns, strict=True)
+        ]
+        quick_play.seat_all([people[13].id], quick_play.Wish("classic", 2, 86_400, None))
         self.simulator.play(friendlies, requests=12)
         town.play_round(running, requests=12)
         heartbeat.record_pulse(Pulse.Part.API)

@@ -106,7 +106,15 @@ SECTIONS = {
         season="season__number",
     ),
     "rating_history": Section(rating_changes(), RatingEntry, each(show_change), key="id"),
-    "tickets": columns("Ticket", ladders.Ticket, "rating", "queued_at", ladder="ladder__slug"),
+    "tickets": columns(
+        "Ticket",
+        ladders.Ticket,
+        "rating",
+        "queued_at",
+        "also",
+        "cpu_after_seconds",
+        ladder="ladder__slug",
+    ),
     "cooldowns": columns("Cooldown", ladders.Cooldown, "misses", "until"),
     "tournament_entries": shown_as(
         EntryView, tournaments.Entry.objects.select_related("tournament", "player")

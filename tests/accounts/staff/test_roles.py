@@ -35,7 +35,7 @@ ADDS = {"shop.item": {E}, "emotes.emote": {M, E}}
 PAGES = {
     """index search own_access password_change make_staff_token revoke_staff_token
     tournaments_tournament_desk export_tournament_standings export_pairings
-    ladder_activity""": {S, M, D, E},
+    ladder_activity quick_play""": {S, M, D, E},
     """adjust_coins reverse_entry grant_by_filter grant_from_file reverse_bulk_grant
     export_recipients economy_policy add_house_money withdraw_adjustment
     withdraw_bulk_request""": {S, E},
