@@ -12,7 +12,17 @@ from accounts.friends import entries, links, privacy, selectors, services
 from accounts.friends.entries import FriendEntry, FriendStatus
 from accounts.friends.models import InviteLink, Privacy
 from accounts.shapes import PlayerRef, shown_columns
-from common.api import ApiView, Input, Page, PageQuery, no_content, operation, paginate, reply
+from common.api import (
+    ApiView,
+    Input,
+    Page,
+    PageQuery,
+    no_content,
+    operation,
+    paginate,
+    paginate_list,
+    reply,
+)
 from common.http.rate_limits import RateLimit
 
 SEARCHES_BY_PLAYER = RateLimit("search", per_minute=300, detail="Too many searches.")
@@ -70,7 +80,7 @@ class PlayersView(ApiView):
         """Registered players whose names start so, by name. Letter case and accents are ignored."""
         SEARCHES_BY_PLAYER.spend(caller_of(request).pk)
         found = selectors.players_starting(query.name).only(*shown_columns())
-        return reply(paginate(request, query, found, order=["key", "id"], show=PlayerRef.of))
+        return reply(paginate(request, query, found, order=["place", "id"], show=PlayerRef.of))
 
 
 class FriendsView(ApiView):
@@ -78,10 +88,7 @@ class FriendsView(ApiView):
     def get(self, request: Request, query: FriendsQuery) -> HttpResponse:
         """Your friends, and the requests that you have sent and received, by name."""
         player_id = caller_of(request).pk
-        rows = entries.rows_of(player_id)
-        if query.status:
-            rows = rows.filter(status=query.status)
-        page = paginate(request, query, rows, order=entries.ORDER, show=lambda row: row)
+        page = paginate_list(request, query, entries.rows_of(player_id, query.status))
         return reply(Page(entries.show(player_id, page.results), page.next))
 
 

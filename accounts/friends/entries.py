@@ -1,8 +1,8 @@
 """A player's list of friends and requests, as it is shown to them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 from uuid import UUID
 
 import msgspec
@@ -12,11 +12,12 @@ from accounts.friends import selectors
 from accounts.friends.models import Friendship
 from accounts.friends.signals import games_wanted
 from accounts.shapes import PlayerRef, shown_columns
+from common import clock
+from common.db.prepared import Row
+from common.db.reads import Read
 from common.refusals import NotFound
 
 FriendStatus = Literal["friend", "sent", "received"]
-
-ORDER = ["other__search_key", "other__id"]
 
 
 class FriendEntry(msgspec.Struct, frozen=True, gc=False):
@@ -33,26 +34,42 @@ class FriendEntry(msgspec.Struct, frozen=True, gc=False):
     game: UUID | None = None
 
 
-def rows_of(player_id: UUID) -> QuerySet[Friendship, Any]:
-    """Plain rows, for `show`. A model for each of hundreds would cost more than the query."""
-    columns = ["status", "since", "other__search_key", *shown_columns("other__")]
-    return selectors.list_of(player_id).values_list(*columns, named=True)
+def rows_of(player_id: UUID, status: FriendStatus | None) -> list[Row]:
+    """For `paginate_list` and `show`. Hundreds of models would cost more than their query."""
+    return _all_rows(player_id, [status] if status else get_args(FriendStatus), clock.now())
 
 
 def entry_or_404(player_id: UUID, other_id: UUID) -> FriendEntry:
-    for entry in show(player_id, list(rows_of(player_id).filter(other=other_id))):
+    for entry in show(player_id, _one_row(player_id, other_id, clock.now())):
         return entry
     raise NotFound("That player is not in your list.")
 
 
-def show(player_id: UUID, rows: Sequence[Any]) -> list[FriendEntry]:
-    online = selectors.online_ids(player_id).intersection(row.other__id for row in rows)
+def show(player_id: UUID, rows: Sequence[Row]) -> list[FriendEntry]:
+    online = {other_id for _, _, _, _, is_online, other_id, *_ in rows if is_online}
     games: dict[UUID, UUID | None] = {}
     for _, playing in games_wanted.send(Friendship, viewer_id=player_id, player_ids=online):
         games |= playing
     entries = []
-    for status, since, _, *columns in rows:
+    for _, _, status, since, is_online, *columns in rows:
         other = PlayerRef.of_row(*columns)
-        presence = (other.id in online, other.id in games, games.get(other.id))
-        entries.append(FriendEntry(other, status, since, *presence if status == "friend" else ()))
+        presence = (is_online, other.id in games, games.get(other.id)) if status == "friend" else ()
+        entries.append(FriendEntry(other, status, since, *presence))
     return entries
+
+
+@Read
+def _all_rows(player_id: UUID, statuses: Collection[str], now: datetime) -> QuerySet[Any, Row]:
+    return _rows(player_id, now).filter(status__in=statuses)
+
+
+@Read
+def _one_row(player_id: UUID, other_id: UUID, now: datetime) -> QuerySet[Any, Row]:
+    return _rows(player_id, now).filter(other=other_id)
+
+
+def _rows(player_id: UUID, now: datetime) -> QuerySet[Any, Row]:
+    lines = selectors.list_of(player_id, now).filter(other__is_active=True)
+    return lines.annotate(online=selectors.is_seen_online(now)).values_list(
+        "other__search_key", "pk", "status", "since", "online", *shown_columns("other__")
+    )

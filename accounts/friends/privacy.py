@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.blocking.models import Block
 from accounts.friends.models import Privacy
 from accounts.friends.selectors import has_friend_among
 from accounts.players import lock_active_player
+from common.db.reads import Read
 
 
 def privacy_of(player_id: UUID) -> Privacy:
@@ -32,7 +33,12 @@ def takes_invitations(player_id: UUID, *, sent_by: UUID) -> bool:
 
 def watchable_by(viewer_id: UUID, player_ids: Collection[UUID]) -> set[UUID]:
     """Those of these players who let friends watch, and have no block to or from the viewer."""
+    return set(_watchable_by(viewer_id, player_ids)) if player_ids else set()
+
+
+@Read
+def _watchable_by(viewer_id: UUID, player_ids: Collection[UUID]) -> QuerySet[Privacy, UUID]:
     player = OuterRef("player")
     between = Q(blocker=player, blocked=viewer_id) | Q(blocker=viewer_id, blocked=player)
     allowing = Privacy.objects.filter(player__in=player_ids, friends_may_watch=True)
-    return set(allowing.exclude(Exists(Block.objects.filter(between))).values_list("pk", flat=True))
+    return allowing.exclude(Exists(Block.objects.filter(between))).values_list("pk", flat=True)

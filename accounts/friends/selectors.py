@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.friends.models import Friendship, Privacy
 from accounts.models import FINDABLE, Player
 from accounts.names.spelling import search_key
-from accounts.presence.models import Presence
+from accounts.presence.models import Presence, Process
 from accounts.sanctions.models import Sanction, Scope
 from accounts.shapes import PlayerRef, shown_columns
 from common import clock
@@ -31,23 +31,17 @@ def players_in_good_standing() -> QuerySet[Player]:
 
 
 def players_starting(name: str) -> QuerySet[Any]:
-    """Order them by `key` and `id`. They are the same whoever asks, and so betray no block."""
+    """Order them by `place` and `id`. They are the same whoever asks, and so betray no block."""
     if not (start := search_key(name)):
         raise InvalidRequest("Type the start of a name.", field="/name")
     findable = Player.objects.filter(FINDABLE, ~is_banned("pk", clock.now()))
-    keyed = findable.annotate(key=InByteOrder("search_key"))
-    return keyed.filter(key__gte=start, key__lt=f"{start}\U0010ffff")
+    keyed = findable.annotate(place=InByteOrder("search_key"))
+    return keyed.filter(place__gte=start, place__lt=f"{start}\U0010ffff")
 
 
-def list_of(player_id: UUID) -> QuerySet[Friendship]:
+def list_of(player_id: UUID, now: datetime) -> QuerySet[Friendship]:
     """Their friends and requests."""
-    shown = Friendship.objects.filter(~is_banned("other", clock.now()), other__is_active=True)
-    return shown.filter(player=player_id)
-
-
-def friend_ids(player_id: UUID) -> QuerySet[Friendship, Any]:
-    """For use within another query."""
-    return list_of(player_id).filter(status=FRIEND).values("other")
+    return Friendship.objects.filter(~is_banned("other", now), player=player_id)
 
 
 def has_friend_among(player_id: UUID, others: Collection[UUID]) -> bool:
@@ -62,24 +56,16 @@ def friends_online_of(player_ids: Collection[UUID]) -> dict[UUID, list[PlayerRef
     return online
 
 
-def online_ids(player_id: UUID) -> set[UUID]:
-    return set(_online_ids([player_id], clock.now()))
-
-
 @Read
 def _friends_online(player_ids: Collection[UUID], now: datetime) -> QuerySet[Friendship, Any]:
-    by_name = _online(player_ids, now).order_by("other__search_key")
-    return by_name.values_list("player", *shown_columns("other__"))
+    lines = Friendship.objects.filter(~is_banned("other", now), player__in=player_ids)
+    online = lines.filter(is_seen_online(now), other__is_active=True)
+    return online.order_by("other__search_key").values_list("player", *shown_columns("other__"))
 
 
-@Read
-def _online_ids(player_ids: Collection[UUID], now: datetime) -> QuerySet[Friendship, UUID]:
-    return _online(player_ids, now).values_list("other", flat=True)
-
-
-def _online(player_ids: Collection[UUID], now: datetime) -> QuerySet[Friendship]:
-    """It is read when it is asked for, so a player who comes online writes nothing for friends."""
-    connected = Presence.objects.filter(player=OuterRef("other"), process__alive_until__gt=now)
+def is_seen_online(now: datetime) -> Q:
+    """Of a line's `other`. It is read on demand, so coming online writes nothing for friends."""
+    alive = Process.objects.filter(alive_until__gt=now)
+    connected = Presence.objects.filter(player=OuterRef("other"), process__in=alive)
     hiding = Privacy.objects.filter(player=OuterRef("other"), show_online=False)
-    friends = Friendship.objects.filter(player__in=player_ids, status=FRIEND)
-    return friends.filter(Exists(connected), ~Exists(hiding), ~is_banned("other", now))
+    return Q(Exists(connected), ~Exists(hiding), status=FRIEND)

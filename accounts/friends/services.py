@@ -16,6 +16,7 @@ from accounts.models import Player
 from accounts.players import lock_players, require_registered
 from accounts.push.models import Push
 from accounts.shapes import PlayerRef
+from common import clock
 from common.db import lists
 from common.http.rate_limits import RateLimit
 from common.refusals import Conflict, Forbidden, NotFound, Refusal
@@ -139,7 +140,7 @@ def _require_room(player: Player) -> None:
 
 
 def _count(player: Player, status: str) -> int:
-    return selectors.list_of(player.id).filter(status=status).count()
+    return selectors.list_of(player.id, clock.now()).filter(status=status).count()
 
 
 def _lines_with(player_id: UUID) -> QuerySet[Friendship]:

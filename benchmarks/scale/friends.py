@@ -6,6 +6,7 @@ from itertools import count
 from accounts.friends.models import Friendship, InviteLink, Privacy
 from accounts.presence.attendance import Attendance
 from accounts.presence.models import Presence, Process
+from accounts.sanctions.models import Sanction
 from benchmarks.scale import bulk, core, ladders
 from benchmarks.scale.bulk import PLAYER, bulk_id, bulk_name
 from benchmarks.scale.site import Probe, Site, statements_of
@@ -37,6 +38,11 @@ def fill(size: int) -> None:
         bulk.insert(Friendship, source, player=player, other=other, status="'friend'")
     bulk.insert(Privacy, f"{everyone} WHERE n %% 3 = 0", player=PLAYER, friends_may_watch="true")
     bulk.insert(InviteLink, size // 100, player=PLAYER, code="md5(n::text)")
+    bulk.insert(
+        Sanction, f"{everyone} WHERE n %% 100 = 99 AND n <> ALL(%(friends)s)",
+        {"friends": list(friends)}, id="bulk_id('ban', n)", player=PLAYER, scope="'sign_in'",
+        reason="'Cheating.'", imposed_by=regular, is_enforced="true",
+    )  # fmt: skip
 
     process = "bulk_id('process', 0)"
     bulk.insert(Process, 1, id=process, alive_until="now() + interval '1 day'")

@@ -1,6 +1,6 @@
 """Lists are paged by where the last page ended, so a deep page costs what the first one does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -12,6 +12,7 @@ from rest_framework.utils.urls import replace_query_param
 from common.refusals import InvalidRequest
 
 Item = TypeVar("Item")
+Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
 class Page(msgspec.Struct, Generic[Item]):
@@ -35,18 +36,41 @@ def paginate(
     """`order` names non-null attributes of the rows that are together unique."""
     signer = signing.Signer(salt=f"cursor:{rows.model._meta.label}:{','.join(order)}")
     if query.cursor:
-        try:
-            rows = rows.filter(_beyond(order, signer.unsign_object(query.cursor)))
-        except signing.BadSignature:
-            raise InvalidRequest("The cursor is not from this list.", field="/cursor") from None
+        rows = rows.filter(_beyond(order, _place_in(query.cursor, signer)))
 
     found = list(rows.order_by(*order)[: query.limit + 1])
     page, following = found[: query.limit], None
     if len(found) > len(page):
-        last = msgspec.to_builtins([getattr(page[-1], name.lstrip("-")) for name in order])
-        cursor = signer.sign_object(last)
-        following = replace_query_param(request.build_absolute_uri(), "cursor", cursor)
+        last = [getattr(page[-1], name.lstrip("-")) for name in order]
+        following = _address_after(last, request, signer)
     return Page([show(row) for row in page], following)
+
+
+def paginate_list(request: Request, query: PageQuery, rows: Iterable[Row]) -> Page[Row]:
+    """For a list with a small limit on its length, which a compiled `Read` has read whole.
+
+    It is in the order of each row's first two values: text or integers, and together unique.
+    """
+    signer = signing.Signer(salt=f"cursor:{request.path}")
+    if query.cursor:
+        last = tuple(_place_in(query.cursor, signer))
+        rows = (row for row in rows if row[:2] > last)
+    found = sorted(rows)
+    page = found[: query.limit]
+    is_last = len(found) == len(page)
+    return Page(page, None if is_last else _address_after(page[-1][:2], request, signer))
+
+
+def _place_in(cursor: str, signer: signing.Signer) -> Any:
+    try:
+        return signer.unsign_object(cursor)
+    except signing.BadSignature:
+        raise InvalidRequest("The cursor is not from this list.", field="/cursor") from None
+
+
+def _address_after(place: Sequence[Any], request: Request, signer: signing.Signer) -> str:
+    cursor = signer.sign_object(msgspec.to_builtins(place))
+    return replace_query_param(request.build_absolute_uri(), "cursor", cursor)
 
 
 def _beyond(order: Sequence[str], values: Sequence[Any]) -> Q:

@@ -43,6 +43,7 @@ class Profile(msgspec.Struct, frozen=True):
     created_at: datetime
     ratings: list[LadderRating]
     avatar: str | None
+    country: str | None
     misties_bought: int
 
 
@@ -99,6 +100,7 @@ def profile_of(player: Player) -> Profile:
         created_at=player.created_at,
         ratings=ratings_of(player.id),
         avatar=player.avatar or None,
+        country=player.country or None,
         misties_bought=buying.aggregate(n=Sum("misties_bought", default=0))["n"],
     )
 

@@ -59,13 +59,15 @@ class World:
             self.slug = "classic-sets"
         if operation == "get_ticket":
             self.you.post(f"/ladders/{self.slug}/queue")
+        if operation == "get_friend":
+            self.you.call("PUT", f"/me/friends/{self.other.id}")
         if "sanction" in operation:  # It may be a ban.
             self.player_id = server.guest().id
 
     def callers(self):
         if self.operation in SELF_DESTRUCTIVE:
             return [self.server.guest()]
-        if self.operation == "change_password":
+        if self.operation in ("change_password", "change_profile", "change_privacy"):
             return [self.server.player()]
         if self.operation == "register":
             return [self.server.guest(), self.staff]
@@ -111,6 +113,8 @@ class World:
 
     @property
     def code(self):
+        if "invite_link" in self.operation:
+            return self.other.call("PUT", "/me/invite-link")["code"]
         return self.view["code"]
 
     @cached_property

@@ -6,10 +6,10 @@ from msgspec import Meta
 from rest_framework.request import Request
 
 from accounts.auth.authentication import caller_of
-from common.api import ApiView, Page, PageQuery, operation, paginate, reply
+from common.api import ApiView, Page, PageQuery, operation, paginate, paginate_list, reply
 from common.refusals import NotFound
 from games.ladders.boards import board, standings
-from games.ladders.boards.friends import standings_among_friends
+from games.ladders.boards.friends import places_among_friends, standings_at
 from games.ladders.boards.standings import LadderStanding
 from games.ladders.selectors import season_of
 
@@ -67,6 +67,5 @@ class FriendsStandingsView(ApiView):
     def get(self, request: Request, slug: str, query: FriendsStandingsQuery) -> HttpResponse:
         """You and your friends who played that season, best first. `rank` is the whole board's."""
         season = season_of(slug, query.season)
-        rows = standings_among_friends(season, caller_of(request).pk)
-        page = paginate(request, query, rows, order=standings.ORDER, show=lambda row: row)
-        return reply(Page(standings.show_standings(season, page.results), page.next))
+        page = paginate_list(request, query, places_among_friends(season, caller_of(request).pk))
+        return reply(Page(standings.show_standings(season, standings_at(page.results)), page.next))

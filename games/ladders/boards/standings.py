@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 import msgspec
@@ -11,8 +12,9 @@ from django.db.models import Q, QuerySet, Sum
 from accounts.models import Player
 from accounts.shapes import PlayerRef
 from common import clock
+from common.db.reads import Read
 from games.ladders.boards.awards import awards_of
-from games.ladders.models import Career, Season, Standing
+from games.ladders.models import Career, Season, Standing, Tally
 from games.ladders.models.ratings import opponents_to_place
 from games.ladders.rating import skill
 from games.ladders.selectors import skill_of
@@ -63,14 +65,27 @@ def ranks_at(season: Season, ratings: Collection[int]) -> dict[int, int]:
     if not ratings:
         return {}
     lowest, highest = min(ratings), max(ratings)
-    above = season.tallies.filter(rating__gt=highest).aggregate(n=Sum("players", default=0))["n"]
-    between = season.tallies.filter(rating__gt=lowest, rating__lte=highest)
-    players = dict(between.values_list("rating", "players")) if lowest < highest else {}
+    above = sum(_players_above(season.pk, highest))
+    players = dict(_tallies_between(season.pk, lowest, highest)) if lowest < highest else {}
     ranks = {}
     for rating in sorted({*ratings, *players}, reverse=True):
         ranks[rating] = above + 1
         above += players.get(rating, 0)
     return ranks
+
+
+@Read
+def _players_above(season_id: UUID, rating: int) -> QuerySet[Any, int]:
+    above = Tally.objects.filter(season=season_id, rating__gt=rating)
+    return above.values("season").annotate(total=Sum("players")).values_list("total", flat=True)
+
+
+@Read
+def _tallies_between(
+    season_id: UUID, lowest: int, highest: int
+) -> QuerySet[Tally, tuple[int, int]]:
+    between = Tally.objects.filter(season=season_id, rating__gt=lowest, rating__lte=highest)
+    return between.values_list("rating", "players")
 
 
 def show_standings(season: Season, rows: Sequence[Standing]) -> list[LadderStanding]:

@@ -45,9 +45,10 @@ def test_a_block_a_setting_and_an_unknown_id_get_one_answer(api, ada, bob):
 
 def test_a_link_passes_the_settings_for_a_day(api, ada, bob, workers):
     set_privacy(ada, invitations="nobody", friend_requests="nobody")
-    code, guest = share_link(ada), api.guest()
+    code = share_link(ada)
     workers.wait(23.9 * HOUR)
     workers.sweep("forget_expired_links")
+    guest = api.guest()
 
     assert guest.get(f"/invite-links/{code}")["player"]["name"] == "ada"
     game = invite(guest, {"link": code}, 201)
@@ -57,7 +58,7 @@ def test_a_link_passes_the_settings_for_a_day(api, ada, bob, workers):
     assert (listed(ada), len(news(ada, "friend_added"))) == ({"bob": "friend"}, 1)
 
     workers.wait(0.2 * HOUR)
-    invite(guest, {"link": code}, 404)
+    invite(bob, {"link": code}, 404)
     workers.sweep("forget_expired_links")
     assert not InviteLink.objects.exists()
 

@@ -1,5 +1,6 @@
 """Races, blocks, bans and deletions, against the real server."""
 
+import secrets
 from functools import partial
 
 import pytest
@@ -13,7 +14,7 @@ BOARD = "/ladders/rivals/standings/friends"
 
 @pytest.fixture(scope="module")
 def moderator(server):
-    return server.staff()
+    return server.staff(f"staff-{secrets.token_hex(4)}")
 
 
 def test_two_who_ask_each_other_at_once_become_friends_once(server, at_once):
@@ -92,7 +93,9 @@ def test_a_ban_hides_a_player_and_lifting_it_brings_back_only_their_friends(serv
 
     assert circle.traces() == set()
     ask(circle.asker, leaver, expect=404)
-    friend.post("/games", {"ruleset": "rivals", "opponents": [{"player_id": leaver.id}]}, expect=422)
+    friend.post(
+        "/games", {"ruleset": "rivals", "opponents": [{"player_id": leaver.id}]}, expect=422
+    )
 
     moderator.post(f"/sanctions/{ban['id']}/lift", {"reason": "A mistake."})
     assert circle.traces() == {"list", "board", "opponents", "search"}
