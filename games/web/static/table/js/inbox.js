@@ -8,6 +8,7 @@ import { RULESETS, coins, day, signed, timeOfDay } from "./kit/words.js";
 import { refreshBalance, showPlayer } from "./masthead.js";
 
 const toGame = (event, label) => event.game && { href: `#/games/${event.game}`, label };
+const toFriends = (label) => ({ href: "#/friends", label });
 const toTournament = (event) => ({ href: `#/tournaments/${event.tournament.id}`, label: "Open" });
 
 const LEFT_QUEUE = {
@@ -22,6 +23,8 @@ const NOTICES = {
     `${e.inviter.name} invites you to a game of ${RULESETS[e.ruleset]}.`,
     toGame(e, "Answer"),
   ],
+  friend_request: (e) => [`${e.player.name} asks to be your friend.`, toFriends("Answer")],
+  friend_added: (e) => [`${e.player.name} is now your friend.`, toFriends("Friends")],
   match_found: (e) => ["A ranked game was found for you.", toGame(e, "Go to it")],
   match_cancelled: (e) => [
     "Your ranked game was called off." +
