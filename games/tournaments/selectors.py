@@ -108,6 +108,9 @@ def playing_in(tournament: Tournament) -> QuerySet[Entry]:
 
 
 def leavers_of(tournament: Tournament) -> set[int]:
+    """Those who forfeit whatever they have still to play. A pause in an arena forfeits nothing."""
+    if not tournament.has_rounds:
+        return set()
     return set(tournament.entries.filter(status__in=_GONE).values_list("pk", flat=True))
 
 

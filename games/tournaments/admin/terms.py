@@ -84,6 +84,7 @@ class TermsForm(forms.Form):
         fields: Any = forms.fields_for_model(Tournament, Terms.names(), widgets=widgets)
         for name in ("ruleset", "format"):
             fields[name].choices = list(fields[name].choices)[1:]  # The first is the usual one.
+        fields["capacity"].help_text += " For a sit-and-go, one table."
         ladders = [("", "The most alike"), *Ladder.objects.values_list("slug", "name")]
         fields |= {
             "starts_at": forms.DateTimeField(
@@ -193,7 +194,10 @@ class NewSitAndGo(NewTournament):
     title = "New sit-and-go"
     tone = "plain"
     fixed = {"starts_when_full": True}
-    unasked = ("starts_at", "time_zone", "repeat_days", "check_in_minutes", "waiting_list")
+    unasked = (
+        *("starts_at", "time_zone", "repeat_days"),
+        *("check_in_minutes", "waiting_list", "minutes"),
+    )
 
     def initial(self) -> Data:
         return super().initial() | {"format": Format.SINGLE_ELIMINATION, "reopens": True}

@@ -129,10 +129,10 @@ def test_a_correction_recounts_the_streaks_and_the_prizes(started):
     arena, (ada, bo) = started(2, **ARENA, entry_fee=100, house_cut=50)
     tables = [lose(arena, bo) for _ in range(3)]
 
+    arena.withdraw(ada)
     arena.correct("replay", tables[0])
-    assert (points(arena, ada, bo), len(arena.open_tables())) == ([4, 0], 1)
+    assert (points(arena, ada, bo), arena.open_tables()) == ([4, 0], [])
 
-    arena.join(arena.open_tables()[0])
     arena.wait(600)
     for table in tables[1:]:
         arena.correct("override", table, places=[1 + (p is ada) for p in arena.seated(table)])

@@ -61,7 +61,7 @@ export async function tournamentScreen({ show, signal }, id) {
     );
     const play = h("div.stack", await progress(event, game, signal));
     // On a phone, whoever may yet enter needs the terms before a long list of entrants.
-    const rules = isArena(event) ? h("div.stack", scoring(), terms(event)) : terms(event);
+    const rules = h("div", h("div.stack", isArena(event) && scoring(), terms(event)));
     const parts = event.round ? [now, play, rules] : [now, rules, play];
     return page(event.name, describe(event), h("div.columns.uneven.event", parts));
   }
