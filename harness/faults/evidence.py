@@ -20,6 +20,7 @@ class Account:
     histories: dict[str, list[bytes]]
     notices: list[Json]
     balance: int
+    items: set[str]
 
 
 @dataclass
@@ -57,7 +58,9 @@ async def account_of(player: Player) -> Account:
         histories[game_id] = [written(event) for event in events]
     player.diary.retries = player.retries
     notices = (await link.get("/me/events?after=0"))["events"]
-    return Account(player.diary, histories, notices, (await link.get("/me/wallet"))["balance"])
+    balance = (await link.get("/me/wallet"))["balance"]
+    items = {item["slug"] for item in await link.listed("/me/items")}
+    return Account(player.diary, histories, notices, balance, items)
 
 
 async def tournament_at(path: str, link: Link) -> Tournament:

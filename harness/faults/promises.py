@@ -10,7 +10,7 @@ import msgspec
 from games import rules
 from harness.arena import miscounts
 from harness.client import Json
-from harness.faults import crowd
+from harness.faults import crowd, gifts
 from harness.faults.diaries import GameDiary
 from harness.faults.evidence import Account, Evidence
 from harness.faults.plan import ENTRY_FEE, HOUSE_CUT, WELCOME_GRANT, WIN_REWARD
@@ -38,10 +38,21 @@ def coins_astray(evidence: Evidence) -> Iterator[str]:
         prize = sum(notice["amount"] for notice in diary.notices if notice["type"] == "prize")
         if prize != prizes.get(diary.name, 0):
             yield f"{diary.name} was told of a prize of {prize}, which the standings do not show."
-        earned = diary.daily_reward + prize + WIN_REWARD * _rated_wins(account, evidence)
+        earned = (
+            diary.daily_reward
+            + diary.gift_coins
+            + prize
+            + WIN_REWARD * _rated_wins(account, evidence)
+        )
         spent = diary.fee + sum(game.coins_spent for game in diary.games.values())
         if account.balance != (due := WELCOME_GRANT + earned - spent):
             yield f"{diary.name} has {account.balance} coins, and should have {due}."
+
+
+def gifts_astray(evidence: Evidence) -> Iterator[str]:
+    for account in evidence.accounts:
+        for slug in account.items.intersection(gifts.ITEMS) ^ account.diary.gift_items:
+            yield f"{account.diary.name} either claimed or owns {slug}, but not both."
 
 
 def turns_lost(evidence: Evidence) -> Iterator[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvloop
 
-from harness.faults import crowd, evidence
+from harness.faults import crowd, evidence, gifts
 from harness.faults.arena import Arena
 from harness.faults.chaos import Chaos
 from harness.faults.cluster import Cluster, cluster_for
@@ -47,6 +47,11 @@ class Run:
         self.entrants = self.players[-plan.entrants :]
         in_arena = self.players[: -plan.entrants][-plan.arena_players :]
         self.arena = Arena(Link(director, cluster.ports_in_service), in_arena, self.room)
+        self.giver = Link(director, cluster.ports_in_service)
+        self.claimants = [
+            (Link(token, cluster.ports_in_service), player.diary)
+            for token, player in zip(tokens, self.players, strict=False)
+        ]
         self.round = 0
 
     async def go(self, report: Callable[[str], None]) -> evidence.Evidence:
@@ -64,6 +69,7 @@ class Run:
             tasks.create_task(self._follow(tournament))
             tasks.create_task(self.arena.play(self.cluster))
             tasks.create_task(self._correspond())
+            tasks.create_task(gifts.keep_giving(self.giver, self.claimants, self.room))
             while self.room.moves < 2 * len(self.players):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)  # A fault proves little until games are in play.
             await self.chaos.rage(moves=lambda: self.room.moves, until=self._has_done_enough)
@@ -144,6 +150,7 @@ class Run:
         )
         self.chaos.note_the_dead(self.cluster.parts)
         self.director.close()
+        self.giver.close()
         self.arena.director.close()
         for player in self.players:
             player.leave()

@@ -13,6 +13,7 @@ BREACHES_SHOWN = 5
 PROMISES = (
     promises.moves_lost,
     promises.coins_astray,
+    promises.gifts_astray,
     promises.turns_lost,
     promises.cooldowns_given,
     promises.abandoned_work_done,
@@ -77,6 +78,7 @@ def _trials(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
     yield "turns whose deadline fell in an outage", _turns_saved(evidence), 1
     yield "turns left to run out on purpose", sum(g.turns_left_to_run_out for g in games), 1
     yield "coins spent on summons", sum(game.coins_spent for game in games), 1
+    yield "coins claimed as gifts", sum(each.diary.gift_coins for each in evidence.accounts), 1
 
     arena = evidence.arena
     modes = Counter(record["mode"] for record in evidence.records.values())

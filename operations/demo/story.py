@@ -26,6 +26,7 @@ from games.ladders.queueing import quick_play
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
+from operations.demo import live_operations
 from operations.demo.plans import NAMES, RING, RUDE_NAME, Plan
 from operations.demo.simulator import Simulator
 from operations.demo.town import Town
@@ -77,6 +78,7 @@ class Story:
         self.plan, self.simulator, self.rng = plan, simulator, simulator.rng
         self.administrator = _appoint("administrator", password)
         self.moderator, self.support = _appoint("moderator"), _appoint("support")
+        self.economist = _appoint("economist")
         self.town = Town(simulator, director=_appoint("director"))
         self.ring: list[Player] = []
         # They began when the database was made, which is still to come.
@@ -86,6 +88,8 @@ class Story:
         plan, town, days_left = self.plan, self.town, self.plan.days - 1 - day
         arrived = round(plan.players * (0.6 + 0.4 * day / (plan.days - 1)))
         town.regulars += map(town.welcome, NAMES[len(town.regulars) : arrived])
+        if days_left == max(2, plan.days // 3):
+            live_operations.hold_a_festival(self.economist, claimants=town.regulars[::2])
         town.claim_daily_rewards()
         self._play_ranked(busyness=(0.7 + 0.6 * day / plan.days) * self.rng.uniform(0.8, 1.2))
         hosts = self.rng.sample(town.regulars, self.rng.randint(1, 3))
@@ -149,6 +153,7 @@ class Story:
         ]:
             adjustments.adjust(staff=self.support, player=player, amount=amount, reason=reason)
         notes.add_note(staff=self.support, player=unlucky, text="Wrote in about missing coins.")
+        live_operations.plan_ahead(self.economist, self.support, unlucky)
 
         examination.examine_new_games()
         examination.examine_prizes()

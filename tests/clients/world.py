@@ -6,7 +6,9 @@ from functools import cached_property
 
 from common import clock
 from harness.client import PASSWORD, Client
+from tests.economy.promotions.offers import promote
 from tests.games.play.small_games import DRAW, POSITION
+from tests.operations.announcements.mail import announce
 
 TERMS = {
     "name": "Generated",
@@ -158,6 +160,28 @@ class World:
     def device_id(self):
         return self.other.get("/me/devices")["results"][0]["id"]
 
+    @cached_property
+    def promotion_id(self):
+        return promote(self.staff, starts=24)["id"]
+
+    @cached_property
+    def announcement_id(self):
+        return announce(self.colleague, player=self.you.id, gift={"coins": 200_000}, expect=202)[
+            "id"
+        ]
+
+    @cached_property
+    def message_id(self):
+        return announce(self.colleague, player=self.you.id, gift={"coins": 5})["id"]
+
+    def take_down_the_news(self):
+        if "promotion" in self.operation:
+            for promotion in self.staff.get("/config")["promotions"]:
+                self.staff.post(f"/promotions/{promotion['id']}/stop", REASON)
+        if "announce" in self.operation:
+            for made in self.staff.get("/announcements")["results"]:
+                self.staff.post(f"/announcements/{made['id']}/withdraw", REASON)
+
     def clear_away(self):
         """Leaves no clock running, nobody queued and nothing awaiting staff."""
         for event in self.staff.get("/tournaments?status=open,running,paused")["results"]:
@@ -167,6 +191,7 @@ class World:
             if grant["player"]["id"] in (self.you.id, self.other.id):
                 end = "withdraw" if self.operation == "withdraw_adjustment" else "reject"
                 self.staff.post(f"/adjustments/{grant['id']}/{end}", REASON)
+        self.take_down_the_news()
         for player in (self.you, self.other, self.staff):
             leave_everything(player)
         if self.operation == "block_player":

@@ -2,7 +2,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import Player
+from common import clock
 from economy import books
+from economy.models import Transfer
+from economy.promotions.models import Promotion
 from games import rules
 from games.fairplay.models import Flag
 from games.ladders.models import Season
@@ -48,4 +51,11 @@ def test_it_really_plays(db):
         "finished",
     }
     assert set(Flag.objects.values_list("kind", flat=True)) == set(Flag.Kind)
+    assert {each.status_at(clock.now()) for each in Promotion.objects.all()} == {
+        "ended",
+        "running",
+        "coming",
+    }
+    assert Transfer.objects.exclude(promotion=None).exists()
+    assert Transfer.objects.filter(kind="gift").exists()
     assert Day.objects.filter(active_players__gt=0).count() >= 3

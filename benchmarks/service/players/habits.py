@@ -37,6 +37,7 @@ class Visitor:
 
 
 async def arrive(phone: Phone) -> None:
+    await phone.send("GET", "/config", allow=404)  # 0.1.0, the baseline, has none.
     tokens = await phone.call("POST", "/auth/refresh", {"refresh_token": phone.refresh_token})
     phone.token, phone.refresh_token = tokens["access_token"], tokens["refresh_token"]
     await phone.send("GET", "/me/overview")

@@ -9,10 +9,10 @@ from django import forms
 from django.utils import timezone
 
 from common.admin import Banner, StaffAction, page
+from common.zones import time_zones
 from games.ladders.models import Ladder
 from games.tournaments.admin.base import NOT_OVER, Data, Status, TournamentAction, desk_url
 from games.tournaments.models import Terms, Tournament
-from games.tournaments.models.terms import time_zones
 from games.tournaments.pairing import Format
 from games.tournaments.services import access, setup
 from games.tournaments.wording import TIEBREAK_NAMES, start_in_words, time_in_words

@@ -1,14 +1,14 @@
 """What a director chooses. The admin's form and the API take their limits and help from here."""
 
 from datetime import timedelta
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from common.zones import UNKNOWN_ZONE, time_zones
 from games.rules import RULESETS
 from games.tournaments.pairing import (
     PLANS,
@@ -39,15 +39,9 @@ def winner_takes_all() -> list[int]:
     return [100]
 
 
-@cache
-def time_zones() -> list[str]:
-    # "localtime" is a host's link to its own zone, and may mean another on the next host.
-    return sorted(available_timezones() - {"localtime", "Factory"})
-
-
 def validate_time_zone(name: str) -> None:
     if name not in time_zones():
-        raise ValidationError("Give an IANA time zone, such as America/New_York or UTC.")
+        raise ValidationError(UNKNOWN_ZONE)
 
 
 class Terms(models.Model):
