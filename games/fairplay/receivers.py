@@ -41,9 +41,7 @@ def check_position_later(game: GameSnapshot, **_: Any) -> None:
 
 @receiver(rewards_coming)
 def examine_the_last_games(**_: Any) -> None:
-    examination.examine_new_games()
-    examination.examine_stalls()
-    examination.examine_positions()
+    examination.examine_play()
 
 
 @receiver(suspects_wanted)

@@ -11,6 +11,7 @@ from common.uptime import heartbeat
 from economy import ledger
 from games import rules
 from games.cpu import Level, choose_moves
+from games.fairplay.evidence.stalling import TIMEOUTS_IN_A_STALL
 from games.play import moves, store, transitions
 from games.play.models import Game
 from games.play.snapshots import Change, GameSnapshot
@@ -53,7 +54,12 @@ class Simulator:
                     lobby.join(seat.player.id, game.id, seed=self.rng.randbytes(rules.SEED_BYTES))
 
     def play(
-        self, game_ids: Collection[UUID], *, quitters: Collection[UUID] = (), requests: int = -1
+        self,
+        game_ids: Collection[UUID],
+        *,
+        quitters: Collection[UUID] = (),
+        stallers: Collection[UUID] = (),
+        requests: int = -1,
     ) -> None:
         """Side by side, to the end or for so many requests. Quitters resign early."""
         self.deal(game_ids)
@@ -62,18 +68,24 @@ class Simulator:
             self.wait(DOZE_SECONDS if self.rng.random() < DOZE_CHANCE else self.rng.uniform(1, 5))
             if not (games := [game for game in _load(game_ids) if game.status == "active"]):
                 break
-            store.save([change for game in games if (change := self._move(game, quitters))])
+            store.save(
+                [change for game in games if (change := self._move(game, quitters, stallers))]
+            )
             if any(game.cpu_on_turn for game in games):
                 cpu_turns.play_due_turns()
         settlement.settle_due_games()
 
-    def _move(self, game: GameSnapshot, quitters: Collection[UUID]) -> Change | None:
+    def _move(
+        self, game: GameSnapshot, quitters: Collection[UUID], stallers: Collection[UUID]
+    ) -> Change | None:
         state = game.state
         assert state is not None
         if not (player := game.seats[state.seat].player):
             return None
         if player.id in quitters and state.turn > TURNS_BEFORE_GIVING_UP:
             return transitions.play(game, state.seat, [rules.Resign()], clock.now())
+        if player.id in stallers and state.timeouts[state.seat] < TIMEOUTS_IN_A_STALL:
+            return None
         if self._wants_a_misty(state, player.id):
             moves.submit(player.id, game.id, game.version, [rules.Summon()])
             return None

@@ -26,7 +26,7 @@ from games.ladders.queueing import quick_play
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
-from operations.demo import live_operations
+from operations.demo import cheats, live_operations
 from operations.demo.plans import NAMES, RING, RUDE_NAME, Plan
 from operations.demo.simulator import Simulator
 from operations.demo.town import Town
@@ -94,6 +94,8 @@ class Story:
         self._play_ranked(busyness=(0.7 + 0.6 * day / plan.days) * self.rng.uniform(0.8, 1.2))
         hosts = self.rng.sample(town.regulars, self.rng.randint(1, 3))
         self.simulator.play([town.friendly(host, None) for host in hosts])
+        if days_left == 1:
+            cheats.cheat(town)
         if days_left < RING_DAYS:
             self._collude()
         if days_left == plan.days // 3:

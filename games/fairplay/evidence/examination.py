@@ -20,6 +20,13 @@ BATCH_SIZE = 500
 POSITIONS_AT_ONCE = 50
 
 
+def examine_play() -> None:
+    """Everything that is waiting, apart from prizes."""
+    examine_new_games()
+    examine_stalls()
+    examine_positions()
+
+
 def examine_new_games() -> None:
     """Looks again at each player who has finished a game since the last time."""
     waiting = Appearance.objects.filter(is_examined=False).order_by("id")

@@ -12,8 +12,8 @@ FEWEST_MEETINGS = 6
 TIMES_EXPECTED = 3
 LONGEST_ODDS = 0.001
 # Near either end of a ladder the same few keep meeting, as a small part of their many games.
-SMALL_PART = 1 / 3
-LONGEST_ODDS_FOR_A_SMALL_PART = 0.000_001
+SMALL_PART = 0.5
+LONGEST_ODDS_FOR_A_SMALL_PART = 1e-7
 # The queue seats like with like, so a player's crowd is those within this of their rating.
 RATING_REACH = 150
 

@@ -64,7 +64,7 @@ def end_holds(player_ids: Collection[UUID], *, forfeiting: Collection[UUID]) -> 
 def earned_by(rows: Sequence[Standing]) -> Earned:
     """What each of these listed standings is worth. An account that is closed earns nothing."""
     earned = []
-    for season in {row.season for row in rows}:
+    for season in dict.fromkeys(row.season for row in rows):
         there = [row for row in rows if row.season == season]
         awards, ranks = awards_of(season), standings.ranks_at(season, [s.rating for s in there])
         for row in there:

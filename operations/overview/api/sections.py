@@ -102,6 +102,7 @@ SECTIONS = {
         "rating",
         *_RECORD,
         "reward",
+        "held_until",
         ladder="season__ladder__slug",
         season="season__number",
     ),
@@ -170,6 +171,7 @@ LEFT_OUT = {
         "fairplay.Finding.player",
         "fairplay.Flag.players",
         "fairplay.Report.player",
+        "fairplay.Stall.player",
         "overview.Note.player",
     ],
     "It records work done as staff, which is the operator's": [

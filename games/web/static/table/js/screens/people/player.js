@@ -67,6 +67,7 @@ async function ratingsPanel({ ratings }, signal) {
       ladders.find(({ slug }) => slug === ladder)?.name ?? ladder,
       `${wins} won, ${draws} drawn, ${losses} lost`,
       standing.rank && badge(ordinal(standing.rank)),
+      standing.provisional && badge("Provisional"),
       h("strong", standing.rating),
     );
   return panel("Ratings", h("ul.rows", ratings.map(ratingRow)));
