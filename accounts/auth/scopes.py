@@ -14,10 +14,10 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 class Scope(models.TextChoices):
     """The labels are what the consent page shows."""
 
-    READ = "read", "See your name, games, ratings and calicoins"
-    PLAY = "play", "Play and resign games, and join ladders and free tournaments, as you"
+    READ = "read", "See your name, friends, games, ratings and calicoins"
+    PLAY = "play", "Play and resign games, join ladders and free tournaments, and manage friends"
     SPEND = "spend", "Spend your calicoins on summons, entry fees and items"
-    ACCOUNT = "account", "Change your password, email and sign-ins, and delete your account"
+    ACCOUNT = "account", "Change your name, password, email and sign-ins, and delete your account"
 
 
 # With `account` an app could set a password or link an identity, and come back with every right.
