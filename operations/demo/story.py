@@ -27,6 +27,7 @@ from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
 from operations.demo import cheats, live_operations
+from operations.demo.friendships import make_friends
 from operations.demo.plans import NAMES, RING, RUDE_NAME, Plan
 from operations.demo.simulator import Simulator
 from operations.demo.town import Town
@@ -131,6 +132,7 @@ class Story:
         heartbeat.record_pulse(Pulse.Part.API)
 
     def do_the_paperwork(self) -> None:
+        make_friends(self.town.regulars, self.rng)
         witness, staller, unlucky, lucky = self.town.regulars[:4]
         rude = players.register(name=RUDE_NAME, password=None)
         owl = self.ring[0]

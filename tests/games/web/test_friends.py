@@ -40,7 +40,7 @@ def invite(host, guest):
     host.page.locator("dialog").get_by_label("10 min").check()
     host.press("Send the invitation")
     guest.press("Answer", ".toasts")
-    guest.press("Join", "main")
+    guest.press("Join the game")
     for seat in (host, guest):
         expect(seat.page.locator(".hand [data-card]").first).to_be_visible()
     return host.game_id()
