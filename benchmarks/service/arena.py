@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
+from itertools import cycle
 
 from benchmarks.service.deployment import PATIENCE_SECONDS, Deployment, deployed
 from benchmarks.service.players.crowd import director_of, meanwhile, persist
@@ -43,7 +44,9 @@ async def _run(site: Deployment, *, seconds: int) -> AsyncIterator[Figure]:
 
     standings = await _listed(director, f"{path}/standings")
     tables = await _listed(director, f"{path}/pairings")
-    views = {pk: await director.call("GET", f"/games/{pk}") for t in tables for pk in t["games"]}
+    # One reader of them all would pass the limit on requests.
+    readers = zip((table["games"][0] for table in tables), cycle(site.phones))
+    views = {pk: await phone.call("GET", f"/games/{pk}") for pk, phone in readers}
     wrong = list(miscounts(standings, tables, views))
     director.hang_up()
     among = f"among {len(site.phones):,} for {seconds} s"

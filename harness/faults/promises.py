@@ -182,7 +182,8 @@ def _ratings(account: Account) -> list[Json]:
 
 def _rated_wins(account: Account, evidence: Evidence) -> int:
     wins = 0
-    for game_id in {notice["game"] for notice in _ratings(account) if notice["rated"]}:
+    earned = (each for each in _ratings(account) if each["rated"] and not each["handed_over"])
+    for game_id in {notice["game"] for notice in earned}:
         if (record := evidence.records.get(game_id)) and (game := account.diary.games.get(game_id)):
             places = record["result"]["places"]
             wins += places[game.seat] == 1 and places.count(1) == 1

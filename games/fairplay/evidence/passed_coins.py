@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from common import clock
 from games.fairplay.evidence.flags import Suspicion
 from games.fairplay.evidence.history import MOST_GAMES, WINDOW
-from games.fairplay.evidence.new_money import NEW_FOR
 from games.fairplay.models import Appearance, Flag
+from games.ladders.rating.scoring import NEW_FOR
 from games.tournaments.models import Entry, Tournament
 
 # In a larger field nobody can choose who wins their fee.

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -159,7 +159,7 @@ class NewTournament(TermsAction):
     name = "new_tournament"
     title = "New tournament"
     submit_label = "Open for entry"
-    tone = "primary"
+    tone: ClassVar[Literal["plain", "primary", "danger"]] = "primary"
     permission = access.MAY_CREATE
     listed_with = Tournament
     fixed: ClassVar[Data] = {}

@@ -120,8 +120,8 @@ def call_off(games: Iterable[MatchGame]) -> None:
 def make_games(work: Work, due: Sequence[tuple[Pairing, Sequence[int]]]) -> None:
     tournament = work.tournament
     seated = Entry.objects.filter(pk__in=[entry_id for _, seats in due for entry_id in seats])
-    shown = seated.select_related("player").only(*shown_columns("player__"))
-    players = {entry.pk: entry.player for entry in shown}
+    seated = seated.select_related("player").only(*shown_columns("player__"))
+    players = {entry.pk: entry.player for entry in seated}
     terms = lobby.terms_for(tournament.ruleset, "tournament")  # type: ignore[arg-type]
     time_to_join = timedelta(seconds=tournament.join_seconds)
     time_to_join += inbox.time_to_tell(tournament.entrants)

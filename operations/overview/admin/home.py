@@ -65,7 +65,7 @@ class Home(AdminPage):
         rows = [
             [
                 link(event.name, desks.get(event.pk) or event.get_absolute_url()),
-                f"{event.round} of {event.last_round}" if event.last_round else event.round,
+                f"{event.round} of {event.last_round or event.round}" if event.has_rounds else None,
                 event.entrants,
                 event.pool,
             ]
