@@ -14,7 +14,7 @@ STARTER_PICTURES = Path(__file__).with_name("starter")
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "Access-Control-Allow-Origin": "*",
-    "Cache-Control": "public, max-age=3600",
+    "Cache-Control": "public, max-age=300, stale-while-revalidate=86400",
 }
 
 

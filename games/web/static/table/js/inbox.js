@@ -4,7 +4,7 @@ import { client, get } from "./kit/api.js";
 import { toast } from "./kit/notices.js";
 import { session } from "./kit/session.js";
 import { HANDED_OVER, UNRATED } from "./kit/ratings.js";
-import { RULESETS, coins, day, signed, timeOfDay } from "./kit/words.js";
+import { RULESETS, coins, day, plural, signed, timeOfDay } from "./kit/words.js";
 import { refreshBalance, showPlayer } from "./masthead.js";
 
 const toGame = (event, label) => event.game && { href: `#/games/${event.game}`, label };
@@ -17,6 +17,9 @@ const LEFT_QUEUE = {
   sanctioned: "a moderator has restricted your account",
   ladder_closed: "the ladder has closed",
 };
+
+const seasonPay = ({ coins: paid, items = [] }) =>
+  [paid && coins(paid), items.length && plural(items.length, "item")].filter(Boolean).join(" and ");
 
 const NOTICES = {
   invitation: (e) => [
@@ -38,7 +41,10 @@ const NOTICES = {
         (e.handed_over ? ` ${HANDED_OVER}` : "")
       : `Your rating stays at ${e.rating_after}: ${UNRATED[e.reason] ?? UNRATED.repeat}.`,
   ],
-  season_reward: (e) => [`Season ${e.season} has paid you ${coins(e.coins)}.`],
+  season_reward: (e) => [
+    `Season ${e.season} has paid you ${seasonPay(e)}.`,
+    e.items?.length > 0 && { href: "#/shop", label: "Your items" },
+  ],
   season_reward_held: (e) => [
     `Your ${coins(e.coins)} for season ${e.season} wait for a moderator's review. ` +
       `With no verdict by ${day(e.until)}, they are paid.`,
@@ -57,6 +63,10 @@ const NOTICES = {
   tournament: (e) => [
     e.detail.includes(e.tournament.name) ? e.detail : `${e.tournament.name}: ${e.detail}`,
     toTournament(e),
+  ],
+  item: (e) => [
+    `${e.name} ${e.given ? "is yours" : "was taken back"}: ${e.reason}`,
+    e.given && { href: "#/shop", label: "See it" },
   ],
   coins: (e) => [`${e.amount > 0 ? "+" : ""}${coins(e.amount)}: ${e.reason}`],
   message: () => ["You have a message from the house.", { href: "#/messages", label: "Read it" }],
@@ -89,6 +99,9 @@ let watching = new AbortController();
 
 export const onInbox = (listener, signal) => addEventListener("inbox", listener, { signal });
 
+export const onEmote = (listener, signal) =>
+  addEventListener("emote", ({ detail }) => listener(detail), { signal });
+
 export async function watchInbox() {
   watching.abort();
   const { signal } = (watching = new AbortController());
@@ -108,6 +121,9 @@ export async function watchInbox() {
 }
 
 function tell(events) {
+  const isEmote = ({ type }) => type === "emote";
+  for (const detail of events.filter(isEmote)) dispatchEvent(new CustomEvent("emote", { detail }));
+  if (events.length && events.every(isEmote)) return;
   for (const event of events) {
     const [text, link] = worded(event);
     if (text && link?.href !== location.hash) toast(text, link);

@@ -26,6 +26,7 @@ import { profileScreen } from "./screens/people/profile.js";
 import { rankedScreen, seasonScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
 import { blocksScreen, reportScreen } from "./screens/safety.js";
+import { shopScreen } from "./screens/shop.js";
 import { rememberScreen, signedOutPage } from "./screens/sign-in.js";
 import { tournamentScreen } from "./screens/tournament.js";
 import { tournamentsScreen } from "./screens/tournaments.js";
@@ -43,6 +44,7 @@ const ROUTES = [
   [/^players\/([\w-]+)$/, playerScreen],
   [/^messages$/, messagesScreen],
   [/^notices$/, noticesScreen],
+  [/^shop$/, shopScreen],
   [/^wallet$/, walletScreen],
   [/^lessons$/, coursesScreen],
   [/^lessons\/([\w-]+)$/, lessonScreen],

@@ -1,4 +1,5 @@
 import { get } from "./kit/api.js";
+import { avatar } from "./kit/avatar.js";
 import { h, paint } from "./kit/dom.js";
 import { overview } from "./kit/launch.js";
 import { isRegistered, session } from "./kit/session.js";
@@ -7,17 +8,21 @@ import { amount } from "./kit/widgets.js";
 const BALANCE_KEY = "meldhouse.balance";
 
 const purse = h("a.purse", { href: "#/wallet", title: "Your wallet" });
+const face = h("span");
 
 export function showPlayer() {
   const name = session()?.player.name;
   paint(purse);
+  paint(face);
   paint(
     document.getElementById("who"),
     isRegistered() && purse,
-    h("a.name", { href: "#/account" }, name ?? "Sign in"),
+    h("a.name", { href: "#/account" }, face, name ?? "Sign in"),
   );
-  if (isRegistered()) overview().then(showBalance);
+  if (isRegistered()) overview().then((home) => (showBalance(home), showFace(home.profile)));
 }
+
+export const showFace = (me) => paint(face, me.avatar && avatar(me));
 
 /** Shows the balance as it now is, and returns it. */
 export async function refreshBalance() {

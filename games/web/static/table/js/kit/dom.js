@@ -11,10 +11,14 @@ export function h(selector, ...content) {
   const element = document.createElement(tag);
   element.classList.add(...classes);
   const properties = content[0]?.constructor === Object ? content.shift() : {};
-  const { vars = {}, is = {}, key, ...attributes } = properties;
+  const { vars, is, key, ...attributes } = properties;
+  restyle(element, { vars, is });
+  return fill(element, { "data-key": key, ...attributes }, content);
+}
+
+export function restyle(element, { vars = {}, is = {} }) {
   for (const [name, value] of Object.entries(vars)) element.style.setProperty(`--${name}`, value);
   for (const [name, on] of Object.entries(is)) element.classList.toggle(name, Boolean(on));
-  return fill(element, { "data-key": key, ...attributes }, content);
 }
 
 export const svg = (tag, attributes, ...children) =>

@@ -132,6 +132,12 @@ export async function paged(path, list, whenEmpty, signal) {
   return (await load(path)) ? [list.element, more] : empty(whenEmpty);
 }
 
+/** All the results of a list that is known to be short. */
+export async function everyPage(path, signal) {
+  const { results, next } = await get(path, signal);
+  return next ? [...results, ...(await everyPage(pathOf(next), signal))] : results;
+}
+
 const pathOf = (url) => url.slice(url.indexOf("/api/v1") + "/api/v1".length);
 
 export function copyLink(label, hash) {

@@ -1,6 +1,7 @@
 // The table itself, as a live game, a lesson and a replay all show it.
 
-import { h } from "../kit/dom.js";
+import { backedBy, clothedIn } from "../kit/avatar.js";
+import { h, restyle } from "../kit/dom.js";
 import { melds, piles } from "./middle.js";
 import { withMotion } from "./motion.js";
 import { patch } from "./patch.js";
@@ -24,6 +25,9 @@ export class Felt {
 
   /** `dock` is what lies at the viewer's edge, and `pointed` a move to point out. */
   show(view, { dock, turn = null, clock = null, pointed = null, mover = null }) {
+    const own = view.seats[view.you]?.player;
+    restyle(this.element, clothedIn(own));
+    restyle(this.#piles, backedBy(own));
     withMotion(this.element, mover, () => {
       patch(this.#opponents, opponents(view, clock));
       patch(this.#piles, piles(view, turn, pointed));

@@ -29,6 +29,9 @@ function howItEnded(view, stakes) {
   return [isOutOfTime ? OUT_OF_TIME : REASONS[reason], ...departures].filter(Boolean).join(" ");
 }
 
+export const bought = ({ misties_bought: count }) =>
+  `${count || "No"} ${count === 1 ? "Misty" : "Misties"} bought`;
+
 const scoreLine = (label, name, cards, score) =>
   h("li", h("span.place", label), h("strong", name), spread(cards), h("span.score", score));
 
@@ -39,7 +42,7 @@ export function resultSheet(view, ending, stakes, buttons) {
   const line = (seat) =>
     scoreLine(
       stakes?.setAside ? "" : ordinal(places[seat]),
-      youOrName(view, seat),
+      [youOrName(view, seat), view.ruleset === "rivals" && h("small", bought(view.seats[seat]))],
       ending.hands[seat],
       plural(scores[seat], "point") + (view.ruleset === "classic" ? " held" : ""),
     );

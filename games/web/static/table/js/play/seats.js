@@ -1,6 +1,6 @@
-import { avatar as faceOf } from "../kit/avatar.js";
+import { backedBy, clothedIn, avatar as faceOf } from "../kit/avatar.js";
 import { spread } from "../kit/cards.js";
-import { h, icon } from "../kit/dom.js";
+import { h, icon, restyle } from "../kit/dom.js";
 import { rankOf, suitOf } from "../kit/notation.js";
 import { isLesson, plural, seatName } from "../kit/words.js";
 
@@ -38,7 +38,11 @@ export function opponents(view, clock) {
   const cards = (number) =>
     view.hands?.[number].toSorted((a, b) => suitOf(a) - suitOf(b) || rankOf(a) - rankOf(b)) ??
     Array(Math.min(view.seats[number].cards, MOST_BACKS)).fill(null);
-  return numbers
-    .filter((number) => number !== view.you)
-    .map((number) => h("div.opponent", plate(view, number, clock), spread(cards(number))));
+  function opponent(number) {
+    const { player } = view.seats[number];
+    const hand = spread(cards(number));
+    restyle(hand, backedBy(player));
+    return h("div.opponent", clothedIn(player), plate(view, number, clock), hand);
+  }
+  return numbers.filter((number) => number !== view.you).map(opponent);
 }

@@ -4,6 +4,7 @@ import { confirmed } from "../kit/notices.js";
 import { ensurePlayer } from "../kit/session.js";
 import { action, badge, copyLink, link } from "../kit/widgets.js";
 import { clockFor } from "../play/clock.js";
+import { emoteButton } from "../play/emotes.js";
 import { followGame, wholeGame } from "../play/following.js";
 import { keyLegend } from "../play/keyboard.js";
 import { LiveTable } from "../play/live-table.js";
@@ -40,24 +41,27 @@ function gameRoom(game, clock, stakes) {
   const table = new LiveTable(game, { clock, stakes, afterwards: () => afterwards(game, stakes) });
   const [lead, buttons] = [h("header.lead"), h("div.buttons")];
   const roundClock = game.view.mode === "tournament" && stakes.roundClock();
+  const { you, seats } = game.view;
+  const hasCompany = you !== null && seats.some(({ player }, seat) => player && seat !== you);
   function update() {
     const { view } = game;
     const playing = view.you !== null && view.status === "active" && !view.seats[view.you].left;
     const isPublic = view.mode === "ranked" || view.mode === "tournament";
-    const hasCompany = view.seats.some(({ player }, seat) => player && seat !== view.you);
     paint(lead, heading(view, stakes), roundClock, view.you === null && badge("Watching"));
     paint(
       buttons,
       game.isLive && scoresButton(game),
       isPublic && copyLink("Copy link to watch", `#/games/${view.id}`),
-      view.you !== null && hasCompany && link("Report or block", `#/games/${view.id}/report`),
+      hasCompany && link("Report or block", `#/games/${view.id}/report`),
       playing && stakes.pauseButton(),
       playing && action("Resign", () => resign(game)),
       game.isLive && stakes.table && stakes.onwardLink("plain"),
     );
   }
   update();
-  return { element: room(table.felt, lead, table.log, keyLegend(), buttons), table, update };
+  const element = room(table.felt, lead, table.log, keyLegend(), buttons);
+  if (hasCompany) table.felt.element.after(emoteButton(game, table.felt.element));
+  return { element, table, update };
 }
 
 async function resign(game) {

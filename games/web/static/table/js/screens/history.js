@@ -1,4 +1,5 @@
 import { get, missing } from "../kit/api.js";
+import { named } from "../kit/avatar.js";
 import { h } from "../kit/dom.js";
 import { ensurePlayer, isMe } from "../kit/session.js";
 import { badge, link, page, paged, panel, row, rows, tabs } from "../kit/widgets.js";
@@ -33,6 +34,12 @@ export async function historyScreen({ show, signal }, kind) {
   );
 }
 
+/** The opponents' names, after the face of the first who is a person. */
+function company(view) {
+  const other = view.seats.find(({ player }) => player && !isMe(player));
+  return other ? named(other.player, opponentsOf(view)) : opponentsOf(view);
+}
+
 function pastGameRow(view, signal) {
   const { id, you, result, seats } = view;
   const place = badge(ordinal(result.places[you]), result.places[you] === 1 ? "good" : "plain");
@@ -47,7 +54,7 @@ function pastGameRow(view, signal) {
     "li.row",
     h(
       "div",
-      h("strong", opponentsOf(view)),
+      h("strong", company(view)),
       h("small", `${title} · score ${scores.join(" to ")}`),
       h("small", when(view.created_at)),
       hasPeople && h("a.more", { href: `#/games/${id}/report` }, "Report or block"),
@@ -71,7 +78,7 @@ export function gameRow(view) {
   const { left } = view.seats[view.you];
   const until = isCorrespondence(view) && !left && view.deadline && when(view.deadline);
   const line = (detail, after) =>
-    row(opponentsOf(view), `${gameTitle(view)} · ${detail}${until ? ` until ${until}` : ""}`, after);
+    row(company(view), `${gameTitle(view)} · ${detail}${until ? ` until ${until}` : ""}`, after);
   if (isInvited(view)) return line("you are invited", link("Answer", href, "primary"));
   if (view.status === "waiting") return line("waiting", link("Open", href));
   return view.seat === view.you

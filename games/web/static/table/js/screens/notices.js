@@ -7,15 +7,17 @@ import { when } from "../kit/words.js";
 
 const MOST_SHOWN = 200;
 
+const isWorded = (notice) => worded(notice).length > 0;
+
 export async function noticesScreen({ show, signal }) {
   await ensurePlayer();
   const read = noticeReader(signal);
   function noticeRow(notice) {
     const [text, way] = worded(notice);
-    return text && row(text, when(notice.at), way && link("Open", way.href));
+    return row(text, when(notice.at), way && link("Open", way.href));
   }
   async function build() {
-    const lines = (await read()).slice(-MOST_SHOWN).map(noticeRow).filter(Boolean).reverse();
+    const lines = (await read()).filter(isWorded).slice(-MOST_SHOWN).map(noticeRow).reverse();
     return lines.length ? h("ul.rows", lines) : empty("You have had no notices lately.");
   }
   const list = panel(null, await live(build, signal));

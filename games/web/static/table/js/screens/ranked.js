@@ -1,5 +1,5 @@
 import { get, missing } from "../kit/api.js";
-import { named } from "../kit/avatar.js";
+import { named, prizeItem } from "../kit/avatar.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
 import { ensurePlayer, isMe, isRegistered } from "../kit/session.js";
@@ -22,6 +22,11 @@ import { crowdText, queueControls } from "./queue.js";
 import { ratingHistory } from "./rating-history.js";
 
 const LADDER_KEY = "meldhouse.ladder";
+
+const MISTIES = {
+  true: "Misties can be bought here, after the free one.",
+  false: "Misties cannot be bought here. Each player has only the free one.",
+};
 
 const COLUMNS = {
   Rank: (line) => line.rank ?? "–",
@@ -50,6 +55,7 @@ export async function rankedScreen({ show, signal }, slug) {
       mine && standing(mine),
       now.open && h("p.callout", `${crowdText(now)}.`),
       h("p.callout", `Season ${now.season} ends ${when(now.season_ends_at)}.`),
+      now.ruleset === "rivals" && h("p.callout", MISTIES[now.paid_summons]),
       now.open && !queue && registerFirst("play ranked games"),
     ];
   }
@@ -149,13 +155,13 @@ function standing(mine, { isOver } = {}) {
 }
 
 function awards({ tiers, rank_rewards: ranks }) {
-  const paid = (reward) => reward > 0 && amount(reward);
+  const paid = ({ reward, item }) => [item && prizeItem(item), reward > 0 && amount(reward)];
   const ratings = (at) =>
     at ? `${tiers[at].from_rating} and up` : tiers[1] && `below ${tiers[1].from_rating}`;
-  const tierRow = ({ name, reward }, at) => row(name, ratings(at), paid(reward));
-  function rankRow({ down_to_rank: last, reward }, at) {
+  const tierRow = (tier, at) => row(tier.name, ratings(at), paid(tier));
+  function rankRow({ down_to_rank: last, ...award }, at) {
     const first = (ranks[at - 1]?.down_to_rank ?? 0) + 1;
-    return row([...new Set([first, last])].map(ordinal).join(" to "), null, paid(reward));
+    return row([...new Set([first, last])].map(ordinal).join(" to "), null, paid(award));
   }
   return (
     tiers.length + ranks.length > 0 &&

@@ -1,6 +1,7 @@
 // Blocking and reporting other players.
 
 import { client, get, post, remove } from "../kit/api.js";
+import { named } from "../kit/avatar.js";
 import { h } from "../kit/dom.js";
 import { confirmed, toast } from "../kit/notices.js";
 import { ensurePlayer, isMe } from "../kit/session.js";
@@ -32,12 +33,12 @@ export async function blocksScreen({ show, signal, reload }) {
   await ensurePlayer();
   const blockRow = ({ player, at }) =>
     row(
-      player.name,
+      named(player),
       when(at),
       action("Unblock", () => remove(`/me/blocks/${player.id}`).then(reload)),
     );
   const reportRow = ({ player, category, status, at }) =>
-    row(player?.name ?? "A game", `${CATEGORIES[category]} · ${when(at)}`, badge(sentence(status)));
+    row(player ? named(player) : "A game", `${CATEGORIES[category]} · ${when(at)}`, badge(sentence(status)));
   const [blocks, reports] = await Promise.all([
     paged("/me/blocks", rows(blockRow), "You have blocked nobody.", signal),
     paged("/me/reports", rows(reportRow), "You have reported nobody.", signal),
@@ -73,14 +74,15 @@ export async function reportScreen({ show, signal }, id) {
   );
 }
 
-function playerPanel({ id, name }, game) {
+function playerPanel(player, game) {
+  const { id, name } = player;
   const outcome = h("p.notice", { role: "status" });
   async function report(fields) {
     await post("/reports", { ...fields, player: id, game });
     outcome.textContent = "The moderators have your report.";
   }
   return panel(
-    name,
+    named(player),
     form(
       report,
       choice("What was wrong?", "category", CATEGORIES),

@@ -1,6 +1,7 @@
 // The tables of a tournament.
 
 import { get } from "../kit/api.js";
+import { named } from "../kit/avatar.js";
 import { link, paged, row, rows } from "../kit/widgets.js";
 import { ordinal, timeOfDay } from "../kit/words.js";
 import { isArena } from "./arena.js";
@@ -44,5 +45,5 @@ function pairingRow(pairing, own, isCancelled) {
     );
   }
   const wasDealt = game && players.length - absent.length > 1;
-  return row(players.map(placed).join(" v "), notes.filter(Boolean).join(" · "), wasDealt && way());
+  return row(players.map((player, at) => [at > 0 && " v ", named(player, placed(player, at))]), notes.filter(Boolean).join(" · "), wasDealt && way());
 }

@@ -1,5 +1,6 @@
 import { noticeReader } from "../inbox.js";
 import { get, missing } from "../kit/api.js";
+import { named, prizeItem } from "../kit/avatar.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
 import { ensurePlayer, isMe } from "../kit/session.js";
@@ -19,7 +20,7 @@ function columnsOf(event) {
       : (GONE[line.status] ?? (isUnderWay(event) && streakNote(line)));
   return {
     Rank: (line) => line.rank,
-    Player: (line) => [line.player.name, note(line) && h("small", note(line))],
+    Player: (line) => [named(line.player), note(line) && h("small", note(line))],
     Points: (line) => line.points,
     ...(event.status === "finished" && event.pool > 0 && PRIZES),
   };
@@ -107,6 +108,9 @@ function checkIn({ check_in_minutes: minutes, is_checking_in }) {
     : `required, from ${plural(minutes, "minute")} before`;
 }
 
+const itemLine = ({ item, name, places }) =>
+  h("p", h("span.named", `${name}, for the ${places > 1 ? `first ${places}` : "winner"}`, prizeItem(item, "")));
+
 function terms(event) {
   const { capacity, min_rating: low, max_rating: high } = event;
   const limits = [low !== null && `from ${low}`, high !== null && `up to ${high}`].filter(Boolean);
@@ -129,6 +133,7 @@ function terms(event) {
       "House cut": event.entry_fee > 0 && event.house_cut > 0 && `${event.house_cut}% of the fees`,
       "Prize pool": hasPrizes ? amount(event.pool) : "none",
       ...(hasPrizes && Object.fromEntries(event.prize_shares.map(prize))),
+      "Prize items": event.prize_items.length > 0 && event.prize_items.map(itemLine),
       Places:
         capacity !== null && `${capacity}${event.waiting_list ? ", then a waiting list" : ""}`,
       Rating: limits.length > 0 && `${limits.join(", ")} (${event.ladder} ladder)`,
@@ -147,7 +152,7 @@ function terms(event) {
 async function progress(event, game, signal) {
   const path = `/tournaments/${event.id}`;
   if (!event.round) {
-    const entrants = rows(({ player, checked_in }) => row(player.name, checked_in && "Checked in"));
+    const entrants = rows(({ player, checked_in }) => row(named(player), checked_in && "Checked in"));
     const list = await paged(`${path}/entries?status=entered`, entrants, "No entrants.", signal);
     return panel("Entrants", list);
   }

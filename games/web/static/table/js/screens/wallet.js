@@ -6,7 +6,7 @@ import { action, amount, page, paged, panel, registerFirst, row, rows } from "..
 import { coins, plural, sentence, signed, when } from "../kit/words.js";
 import { onCoinsElsewhere, refreshBalance } from "../masthead.js";
 
-const LEAD = "Calicoins pay for summoning Misty and for entering tournaments.";
+const LEAD = "Calicoins pay for the shop, for summoning Misty and for entering tournaments.";
 
 export async function walletScreen({ show, signal, reload }) {
   if (!isRegistered())
