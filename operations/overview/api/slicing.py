@@ -20,7 +20,7 @@ _TYPES: dict[type[Any], Any] = {
     models.UUIDField: UUID,
     models.DateTimeField: datetime,
     models.DateField: date,
-    models.JSONField: list[str],  # The only kind that is exported as a column.
+    models.JSONField: list[Any],
 }
 
 
