@@ -112,7 +112,6 @@ SECTIONS = {
         ladders.Ticket,
         "rating",
         "queued_at",
-        "also",
         "cpu_after_seconds",
         ladder="ladder__slug",
     ),
