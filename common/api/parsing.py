@@ -31,7 +31,7 @@ class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def parse_body(raw: bytes, decoder: msgspec.json.Decoder[Value]) -> Value:
     try:
-        body = _decode(b"{}" if raw in (b"", b"null") else raw, decoder)
+        body = _decode(raw or b"{}", decoder)
         # PostgreSQL cannot store a NUL, so none gets past this point.
         if rb"\u0000" in raw:
             for pointer in _pointers_to_nul(msgspec.json.decode(raw), ""):

@@ -108,7 +108,7 @@ CASES = {
         f"turn-of-{seconds}": BadRequest(
             "/games", NEW_GAME | {"turn_seconds": seconds}, "/turn_seconds"
         )
-        for seconds in (0, 601, 1.5, 1e308, "45")
+        for seconds in (0, 604_801, 1.5, 1e308, "45")
     },
     "unknown-card-in-a-position": BadRequest(
         "/games", NEW_GAME | {"mode": "demo"} | at(stock=["1S"]), "/position/stock/0"

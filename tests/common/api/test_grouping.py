@@ -31,7 +31,8 @@ QUEUE = "/ladders/rivals/queue"
 def request(player, path, *, method="POST", body=None, key=None):
     headers = {"Authorization": f"Bearer {player.token}"} if player else {}
     headers |= {"Idempotency-Key": key} if key else {}
-    return RequestFactory().generic(method, f"/api/v1{path}", json.dumps(body), headers=headers)
+    sent = "" if body is None else json.dumps(body)
+    return RequestFactory().generic(method, f"/api/v1{path}", sent, headers=headers)
 
 
 def refresh(token, **more):

@@ -4,7 +4,7 @@ import { client, get } from "./kit/api.js";
 import { toast } from "./kit/notices.js";
 import { session } from "./kit/session.js";
 import { HANDED_OVER, UNRATED } from "./kit/ratings.js";
-import { RULESETS, coins, day, plural, signed, timeOfDay } from "./kit/words.js";
+import { RULESETS, coins, day, plural, signed, timeOfDay, when } from "./kit/words.js";
 import { refreshBalance, showPlayer } from "./masthead.js";
 
 const toGame = (event, label) => event.game && { href: `#/games/${event.game}`, label };
@@ -28,6 +28,11 @@ const NOTICES = {
   ],
   friend_request: (e) => [`${e.player.name} asks to be your friend.`, toFriends("Answer")],
   friend_added: (e) => [`${e.player.name} is now your friend.`, toFriends("Friends")],
+  reminder: (e) => [
+    `Your ${e.awaits === "turn" ? "turn in" : "invitation to"} a game of ${RULESETS[e.ruleset]} ` +
+      `ends ${when(e.deadline)}.`,
+    toGame(e, "Go to it"),
+  ],
   match_found: (e) => ["A ranked game was found for you.", toGame(e, "Go to it")],
   match_cancelled: (e) => [
     "Your ranked game was called off." +
