@@ -46,7 +46,7 @@ MOST_CASES = 20
 @dataclass
 class Replay(Block):
     template_name = "fairplay/replay.html"
-    stylesheets = ("base", "controls", "pages", "cards", "felt", "room")
+    stylesheets = ("base", "controls", "pages", "cards", "felt", "room", "items")
     game: GameSnapshot
     round: int
     with_hands: bool

@@ -7,6 +7,7 @@ import { live } from "../../kit/live.js";
 import { ensurePlayer, isMe, isRegistered } from "../../kit/session.js";
 import { action, badge, empty, link, paged, panel, row, rows } from "../../kit/widgets.js";
 import { day, gameTitle, listed, ordinal, when } from "../../kit/words.js";
+import { bought } from "../../play/results.js";
 import { block } from "../safety.js";
 import { friendButtons, inviteButton, removeButton, standingWith } from "./friendship.js";
 import { countryName } from "./profile.js";
@@ -25,6 +26,7 @@ export async function playerScreen({ show, signal }, id) {
     player.guest && "A guest",
     player.country && countryName(player.country),
     `Joined ${day(player.created_at)}`,
+    bought(player),
   ];
   const title = h("div", h("h1", player.name), h("p", about.filter(Boolean).join(" · ")));
   show(
