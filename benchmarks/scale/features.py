@@ -23,6 +23,7 @@ FEATURES = [
     "mobile",
     "fairplay",
     "announcements",
+    "shop",
     "overview",
     "operations",
 ]

@@ -39,6 +39,7 @@ class Diary:
     daily_reward: int = 0
     gift_coins: int = 0
     gift_items: set[str] = field(default_factory=set)
+    bought_items: set[str] = field(default_factory=set)
     fee: int = 0
     retries: int = 0
     surprises: list[str] = field(default_factory=list)

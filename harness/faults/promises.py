@@ -10,7 +10,7 @@ import msgspec
 from games import rules
 from harness.arena import miscounts
 from harness.client import Json
-from harness.faults import crowd, gifts
+from harness.faults import crowd, gifts, shopping
 from harness.faults.diaries import GameDiary
 from harness.faults.evidence import Account, Evidence
 from harness.faults.plan import ENTRY_FEE, HOUSE_CUT, WELCOME_GRANT, WIN_REWARD
@@ -45,6 +45,7 @@ def coins_astray(evidence: Evidence) -> Iterator[str]:
             + WIN_REWARD * _rated_wins(account, evidence)
         )
         spent = diary.fee + sum(game.coins_spent for game in diary.games.values())
+        spent += shopping.PRICE * len(diary.bought_items)
         if account.balance != (due := WELCOME_GRANT + earned - spent):
             yield f"{diary.name} has {account.balance} coins, and should have {due}."
 
@@ -53,6 +54,12 @@ def gifts_astray(evidence: Evidence) -> Iterator[str]:
     for account in evidence.accounts:
         for slug in account.items.intersection(gifts.ITEMS) ^ account.diary.gift_items:
             yield f"{account.diary.name} either claimed or owns {slug}, but not both."
+
+
+def items_astray(evidence: Evidence) -> Iterator[str]:
+    for account in evidence.accounts:
+        for slug in account.items.intersection(shopping.ITEMS) ^ account.diary.bought_items:
+            yield f"{account.diary.name} either paid for or owns {slug}, but not both."
 
 
 def turns_lost(evidence: Evidence) -> Iterator[str]:

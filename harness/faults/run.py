@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvloop
 
-from harness.faults import crowd, evidence, gifts
+from harness.faults import crowd, evidence, gifts, shopping
 from harness.faults.arena import Arena
 from harness.faults.chaos import Chaos
 from harness.faults.cluster import Cluster, cluster_for
@@ -48,10 +48,14 @@ class Run:
         in_arena = self.players[: -plan.entrants][-plan.arena_players :]
         self.arena = Arena(Link(director, cluster.ports_in_service), in_arena, self.room)
         self.giver = Link(director, cluster.ports_in_service)
-        self.claimants = [
-            (Link(token, cluster.ports_in_service), player.diary)
-            for token, player in zip(tokens, self.players, strict=False)
-        ]
+        self.refunder = Link(director, cluster.ports_in_service)
+        self.claimants, self.buyers = (
+            [
+                (Link(token, cluster.ports_in_service), player.diary)
+                for token, player in zip(tokens, self.players, strict=False)
+            ]
+            for _ in range(2)
+        )
         self.round = 0
 
     async def go(self, report: Callable[[str], None]) -> evidence.Evidence:
@@ -70,6 +74,7 @@ class Run:
             tasks.create_task(self.arena.play(self.cluster))
             tasks.create_task(self._correspond())
             tasks.create_task(gifts.keep_giving(self.giver, self.claimants, self.room))
+            tasks.create_task(shopping.keep_buying(self.refunder, self.buyers, self.room))
             while self.room.moves < 2 * len(self.players):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)  # A fault proves little until games are in play.
             await self.chaos.rage(moves=lambda: self.room.moves, until=self._has_done_enough)

@@ -12,7 +12,7 @@ from economy.models import Policy
 from economy.safeguards import LARGEST_AMOUNT
 from economy.shop.models import Item
 from games.ladders.models import Ladder
-from harness.faults import gifts, plan
+from harness.faults import gifts, plan, shopping
 
 
 def stage(player_count: int, turn_seconds: int) -> None:
@@ -30,6 +30,10 @@ def stage(player_count: int, turn_seconds: int) -> None:
         Item.objects.bulk_create(
             Item(slug=slug, name=slug, slot="avatar", price=0, for_sale=False)
             for slug in gifts.ITEMS
+        )
+        Item.objects.bulk_create(
+            Item(slug=slug, name=slug, slot="table", price=shopping.PRICE)
+            for slug in shopping.ITEMS
         )
         names = ["director", *(f"player-{number}" for number in range(player_count))]
         accounts = [players.register(name=name, password=None) for name in names]

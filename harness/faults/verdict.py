@@ -14,6 +14,7 @@ PROMISES = (
     promises.moves_lost,
     promises.coins_astray,
     promises.gifts_astray,
+    promises.items_astray,
     promises.turns_lost,
     promises.cooldowns_given,
     promises.abandoned_work_done,
@@ -78,6 +79,7 @@ def _trials(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
     yield "turns whose deadline fell in an outage", _turns_saved(evidence), 1
     yield "turns left to run out on purpose", sum(g.turns_left_to_run_out for g in games), 1
     yield "coins spent on summons", sum(game.coins_spent for game in games), 1
+    yield "items bought", sum(len(each.diary.bought_items) for each in evidence.accounts), 1
     yield "coins claimed as gifts", sum(each.diary.gift_coins for each in evidence.accounts), 1
 
     arena = evidence.arena

@@ -17,6 +17,7 @@ from common.models import Pulse
 from common.refusals import Conflict
 from common.uptime import heartbeat
 from economy import adjustments, books, flows, ledger
+from economy.shop.models import Item
 from games.fairplay import reports
 from games.fairplay.evidence import examination
 from games.fairplay.models import Report
@@ -26,7 +27,7 @@ from games.ladders.queueing import quick_play
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
-from operations.demo import cheats, live_operations
+from operations.demo import cheats, live_operations, shopping
 from operations.demo.friendships import make_friends
 from operations.demo.plans import NAMES, RING, RUDE_NAME, Plan
 from operations.demo.simulator import Simulator
@@ -82,6 +83,8 @@ class Story:
         self.economist = _appoint("economist")
         self.town = Town(simulator, director=_appoint("director"))
         self.ring: list[Player] = []
+        self.shopping_rng = Random(11)
+        shopping.offer_a_season_prize()
         # They began when the database was made, which is still to come.
         Season.objects.filter(number=1).update(starts_at=clock.now())
 
@@ -92,6 +95,7 @@ class Story:
         if days_left == max(2, plan.days // 3):
             live_operations.hold_a_festival(self.economist, claimants=town.regulars[::2])
         town.claim_daily_rewards()
+        shopping.go_shopping(town.regulars, self.shopping_rng)
         self._play_ranked(busyness=(0.7 + 0.6 * day / plan.days) * self.rng.uniform(0.8, 1.2))
         hosts = self.rng.sample(town.regulars, self.rng.randint(1, 3))
         self.simulator.play([town.friendly(host, None) for host in hosts])
@@ -113,7 +117,9 @@ class Story:
         town = self.town
         self.simulator.stop_the_clock()
         people = self.rng.sample(town.regulars, 20)
-        town.announce("Rivals Open", people[:5], ruleset="rivals")
+        coming = town.announce("Rivals Open", people[:5], ruleset="rivals")
+        prize = Item.objects.get(slug="gilded")
+        directing.add_prize_item(self.economist, coming.id, prize, 1, "To draw a crowd.")
         stakes = {"format": "single_elimination", "entry_fee": ENTRY_FEE, "house_cut": HOUSE_CUT}
         town.announce("Heads-up for 50", [], starts_when_full=True, reopens=True, **stakes)
         arena = town.announce("Hourly Arena", people[:4], format="arena", join_seconds=600)

@@ -32,6 +32,10 @@ NEEDED_FIELDS = {
     "link_google": {"password"},
     "change_password": {"password", "new_password"},
     "add_entrants": {"players"},
+    "add_prize_item": {"item"},
+    "buy_item": {"price"},
+    "grant_item": {"item"},
+    "send_emote": {"emote"},
     "file_report": {"player"},
     "override_result": {"places"},
 }
@@ -50,6 +54,7 @@ class World:
 
     slug, ruleset, client_id, number, table = "rivals", "rivals", "built-in", 1, 1
     ladder, password, new_password, places = slug, PASSWORD, f"{PASSWORD} more", (2, 1)
+    item, price, emote = "champion", 0, "hello"
 
     def __init__(self, operation, server, cast):
         self.operation, self.server = operation, server
@@ -59,6 +64,8 @@ class World:
         self.players = [self.other.name]
         if "lesson" in operation:
             self.slug = "classic-sets"
+        if operation in ("get_item", "buy_item"):
+            self.slug = "calico"
         if operation == "get_ticket":
             self.you.post(f"/ladders/{self.slug}/queue")
         if operation == "get_friend":

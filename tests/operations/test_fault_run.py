@@ -68,6 +68,10 @@ def lose_a_gift(evidence):
     evidence.accounts[0].items -= evidence.accounts[0].diary.gift_items
 
 
+def lose_a_bought_item(evidence):
+    evidence.accounts[0].items -= evidence.accounts[0].diary.bought_items
+
+
 def time_out_a_turn(evidence):
     account, game_id, game = a_played_game(evidence)
     timeout = {"type": "timeout", "seat": game.seat, "seq": 0, "at": "2200-01-01T00:00Z"}
@@ -119,6 +123,7 @@ def leave_the_tournament_running(evidence):
         (lose_a_move, "moves lost"),
         (make_a_coin, "coins astray"),
         (lose_a_gift, "gifts astray"),
+        (lose_a_bought_item, "items astray"),
         (time_out_a_turn, "turns lost"),
         (give_a_cooldown, "cooldowns given"),
         (serve_a_crowd_that_has_left, "abandoned work done"),

@@ -11,6 +11,7 @@ from harness.client import Json
 
 SECONDS_A_MOVE = 2
 MOVES_A_SEAT = 20
+GREETING, GREETING_CHANCE = {"emote": "good-luck"}, 0.5
 
 
 @dataclass
@@ -28,6 +29,9 @@ class Visitor:
         """
         is_cut_short = self.games == 0 and (view["you"] == 0 or view["mode"] == "exhibition")
         self.games += 1
+        if view["status"] == "active" and random.random() < GREETING_CHANCE:
+            # 0.1.0, the baseline, has no emotes.
+            await self.phone.send("POST", f"/games/{view['id']}/emotes", GREETING, allow=404)
         sitting = Sitting(self.phone, view, seconds_a_move=SECONDS_A_MOVE)
         await sitting.play(resign_after=random.randrange(MOVES_A_SEAT) if is_cut_short else None)
         return sitting.is_finished

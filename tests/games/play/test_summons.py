@@ -68,3 +68,18 @@ def test_a_demo_game_sells_no_summon(ada, bob):
 
     assert (game["summon_price"], view["summon_price"]) == (0, None)
     assert ada.move(view, SUMMON, expect=422)["code"] == "summon_not_allowed"
+
+
+def test_misties_bought_are_shown_in_the_result_and_on_the_profile(ada, bob, workers):
+    mover, view = ready_to_summon(ada, bob)
+    mover.move(view, SUMMON, SUMMON, SUMMON)
+
+    seats = mover.resign(view["id"])["seats"]
+    workers.sweep("settle_games")
+
+    for player in (ada, bob):
+        bought = 2 if player is mover else 0
+        (seat,) = (seat for seat in seats if seat["player"]["id"] == player.id)
+        assert (
+            seat["misties_bought"] == bob.get(f"/players/{player.id}")["misties_bought"] == bought
+        )

@@ -7,6 +7,7 @@ from django.core.management import call_command
 from common import clock
 from common.models import AuditEntry
 from economy import ledger
+from economy.shop.models import Item, Ownership
 from games.ladders.boards import rewards, seasons
 from games.ladders.models import RankReward, Season, Tier
 from games.ladders.selectors import season_of
@@ -138,3 +139,18 @@ def test_a_server_that_was_off_for_a_year_starts_one_whole_season(ada, workers):
     ladder = ada.get("/ladders/rivals")
     assert (datetime.fromisoformat(ladder["season_ends_at"]) - clock.now()).days == 89
     assert Season.objects.filter(ladder__slug="rivals").count() == 2
+
+
+def test_items_are_paid_for_a_rank_and_for_a_tier_even_with_no_coins(api, monkeypatch):
+    players = fill_board(RATINGS)
+    monkeypatch.setattr(rewards, "PAID_AT_ONCE", 3)
+    RankReward.objects.filter(down_to_rank=1).update(item=Item.objects.get(slug="champion"))
+    Tier.objects.filter(name="Bronze").update(item=Item.objects.get(slug="claret"))
+    seasons.close_early(season_of("rivals"), actor_id=None, reason="Test")
+
+    rewards.pay_due_rewards()
+
+    won = set(Ownership.objects.values_list("player", "item__slug"))
+    assert won == {(players[0].id, "champion"), (players[-1].id, "claret")}
+    (told,) = news(api.client_for(players[-1]), "season_reward")
+    assert (told["coins"], told["items"]) == (0, ["claret"])
