@@ -1,6 +1,6 @@
 """The tournaments that a home screen lists."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -31,13 +31,17 @@ _COLUMNS = ComingEvent.__struct_fields__[:-1]
 def coming_events_of(player_ids: Collection[UUID]) -> dict[UUID, list[ComingEvent]]:
     """Those that each player has entered, and then the soonest others."""
     coming: dict[UUID, dict[UUID, ComingEvent]] = {player_id: {} for player_id in player_ids}
-    if soonest := [ComingEvent(*row, entered=False) for row in _soonest()]:
+    if soonest := [_shown(row, entered=False) for row in _soonest()]:
         for player_id, *row in _entered(player_ids):
-            coming[player_id][row[0]] = ComingEvent(*row, entered=True)
+            coming[player_id][row[0]] = _shown(row, entered=True)
     return {
         player_id: [*entered.values(), *(each for each in soonest if each.id not in entered)]
         for player_id, entered in coming.items()
     }
+
+
+def _shown(row: Sequence[Any], *, entered: bool) -> ComingEvent:
+    return ComingEvent(**dict(zip(_COLUMNS, row, strict=True)), entered=entered)
 
 
 @Read

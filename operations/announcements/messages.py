@@ -47,7 +47,8 @@ class Copy:
 
     def shown(self, languages: Sequence[str]) -> Message:
         announcement, item = self.announcement, self.announcement.item
-        gift = Gift(announcement.coins, item and GiftItem(item.slug, item.name), self.is_claimed)
+        shown_item = GiftItem(item.slug, item.name) if item else None
+        gift = Gift(announcement.coins, shown_item, self.is_claimed)
         return Message(
             announcement.id,
             *text_of(announcement, languages),

@@ -65,7 +65,7 @@ def _tiers(ladder_ids: Collection[int]) -> QuerySet[Tier]:
 
 @Read
 def _standings(
-    player_ids: Collection[UUID], season_ids: Collection[int]
+    player_ids: Collection[UUID], season_ids: Collection[UUID]
 ) -> QuerySet[Standing, Any]:
     higher = Tally.objects.filter(season=OuterRef("season"), rating__gt=OuterRef("rating"))
     above = higher.values("season").annotate(total=Sum("players")).values("total")

@@ -89,7 +89,7 @@ class OverviewView(UrgentApiView):
     @operation("get_overview", answers={200: Overview})
     def get(self, request: Request) -> HttpResponse:
         """Call this when the app starts or wakes. Games come oldest first."""
-        return reply(*overviews_for([request]))
+        return reply(overviews_for([request])[0])
 
 
 def overviews_for(requests: Sequence[Request]) -> list[Overview]:

@@ -123,10 +123,9 @@ def test_more_games_take_no_more_queries(api):
     assert counts[0] == counts[1] > 0
 
 
-def test_a_home_screen_is_what_six_calls_would_give(api, ada, bob):
+def test_a_home_screen_is_what_six_calls_would_give(api, bob):
     staff = api.staff()
-    ranked.place_after(1)
-    ranked.fill_board([3000, 3000, 10])
+    ada = api.client_for(ranked.fill_board([3000, 3000, 1500, 10])[2])
     ranked.play(ada, bob)
     ada.post("/me/daily-reward", expect=201)
     for asker, asked in ((ada, bob), (bob, ada)):

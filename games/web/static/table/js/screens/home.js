@@ -24,16 +24,19 @@ export async function homeScreen({ show, signal }) {
     games,
     session() && h("a.more", { href: "#/games" }, "Past games and replays"),
   );
+  yours.classList.add("yours");
+  const headlines = h("div.headlines", promotions, messages);
+  const side = h("div.stack.side", yours, today);
   show(
     h(
       "div.page",
       hero(),
-      h("div.headlines", promotions, messages),
+      headlines,
       h(
         "div.columns.three",
         h("div.stack", strangersPanel(), cpuPanel()),
         h("div.stack", friendPanel(), codePanel()),
-        h("div.stack.yours", yours, today),
+        side,
       ),
     ),
   );
@@ -46,6 +49,9 @@ export async function homeScreen({ show, signal }) {
     if (number < updates || signal.aborted) return;
     if (isRegistered()) showBalance(home);
     paintIfChanged(games, gameList([...home.invitations.map(({ game }) => game), ...home.games]));
+    // A game that awaits the player goes before any news.
+    const place = games.querySelector(".row") ? headlines : side;
+    if (yours.parentElement !== place) place.prepend(yours);
     paintIfChanged(messages, messagesPanel(home, update));
     paintIfChanged(today, todayPanels(home, update));
   }
