@@ -4,6 +4,10 @@ export type Card = string;
 export interface Player {
   id: string;
   name: string;
+  /** The slugs of the items that they wear. A picture is at `/items/{slug}/picture`. */
+  avatar?: string;
+  card_back?: string;
+  table?: string;
 }
 
 export type Move =

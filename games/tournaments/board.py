@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from accounts.names.spelling import search_key
+from accounts.shapes import PlayerRef
 from common import clock
 from games.play import store
 from games.play.snapshots import GameSnapshot
@@ -25,7 +26,7 @@ ARENA_TABLES_SHOWN = 24
 
 @dataclass(frozen=True)
 class ShownSeat:
-    name: str
+    player: PlayerRef
     place: int | None
     score: float | None
     trouble: str
@@ -48,7 +49,7 @@ class ShownMatch:
         on_turn = game.seats[game.state.seat].player if game and game.state else None
         return [
             ShownSeat(
-                player.name,
+                player,
                 view.places[index] if view.places and len(view.players) > 1 else None,
                 view.score[index] if view.score else None,
                 self._trouble(player.id),

@@ -28,10 +28,10 @@ from operations.overview.roll_ups import DEALT
 # These have lines of their own, which say more.
 TOLD_ELSEWHERE = ["add_note", "sanction"]
 _STAFF_ACTS = AuditEntry.objects.exclude(action__in=TOLD_ELSEWHERE).select_related("actor")
-# One that was applied is in the ledger.
-_UNAPPLIED = Adjustment.objects.exclude(status=Adjustment.Status.APPLIED).select_related(
-    "requested_by", "reviewed_by"
-)
+# One that moved coins is in the ledger.
+_NOT_POSTED = Adjustment.objects.exclude(
+    status=Adjustment.Status.APPLIED, item=None
+).select_related("item", "requested_by", "reviewed_by")
 _DEALT_SEATS = Seat.objects.filter(game__status__in=DEALT).select_related(
     *(f"game__{relation}" for relation in UNDOINGS)
 )
@@ -84,9 +84,11 @@ def _coins(request: HttpRequest, entry: Posting) -> Line:
     )
 
 
-@source("adjustments", "Coins", "pending_actions", "economy.view_adjustment", _UNAPPLIED)
+@source("adjustments", "Coins", "pending_actions", "economy.view_adjustment", _NOT_POSTED)
 def _adjustment(request: HttpRequest, asked: Adjustment) -> Line:
-    title = link_to(request, asked, text=f"Adjustment of {asked.amount:+,}")
+    title = link_to(
+        request, asked, text=asked.change if asked.item else f"Adjustment of {asked.change}"
+    )
     said = [f"{asked.requested_by}: {asked.reason}"]
     if asked.reviewed_by:
         said.append(f"{asked.get_status_display()} by {asked.reviewed_by}: {asked.review_reason}")

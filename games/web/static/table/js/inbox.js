@@ -21,6 +21,8 @@ const LEFT_QUEUE = {
 const seasonPay = ({ coins: paid, items = [] }) =>
   [paid && coins(paid), items.length && plural(items.length, "item")].filter(Boolean).join(" and ");
 
+const held = (notice) => (notice.coins ? coins(notice.coins) : "items");
+
 const NOTICES = {
   invitation: (e) => [
     `${e.inviter.name} invites you to a game of ${RULESETS[e.ruleset]}.`,
@@ -51,11 +53,11 @@ const NOTICES = {
     e.items?.length > 0 && { href: "#/shop", label: "Your items" },
   ],
   season_reward_held: (e) => [
-    `Your ${coins(e.coins)} for season ${e.season} wait for a moderator's review. ` +
+    `Your ${held(e)} for season ${e.season} wait for a moderator's review. ` +
       `With no verdict by ${day(e.until)}, they are paid.`,
   ],
   season_reward_withheld: (e) => [
-    `After a review, a moderator has withheld your ${coins(e.coins)} for season ${e.season}.`,
+    `After a review, a moderator has withheld your ${held(e)} for season ${e.season}.`,
   ],
   pairing: (e) => [
     `${e.tournament.name}${e.arena ? "" : `, round ${e.round}`}: ` +

@@ -2,7 +2,7 @@
 
 import { onEmote } from "../inbox.js";
 import { client, post, remove } from "../kit/api.js";
-import { h } from "../kit/dom.js";
+import { h, icon } from "../kit/dom.js";
 import { announce, ask } from "../kit/notices.js";
 import { everyPage } from "../kit/widgets.js";
 
@@ -31,8 +31,7 @@ export function emoteButton(game, felt) {
     await post(`/games/${game.id}/emotes`, { emote: emote.slug }, AbortSignal.timeout(SHOWN_MS));
     showBubble(felt, game.view.you, emote);
   }
-  const face = h("span.emoji", { "aria-hidden": true }, "💬");
-  return h("button.to-emotes", { onclick: choose, "aria-label": "Say something" }, face);
+  return h("button.to-emotes", { onclick: choose, "aria-label": "Say something" }, icon("speech"));
 }
 
 function muteBoxes({ seats, you }, mutes) {

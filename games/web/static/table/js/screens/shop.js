@@ -1,5 +1,6 @@
 // The shop, which is also the wardrobe: what is on sale, and whatever else the player owns.
 
+import { onInbox } from "../inbox.js";
 import { client, get, post } from "../kit/api.js";
 import { avatar, backedBy, clothedIn, pictureOf } from "../kit/avatar.js";
 import { spread } from "../kit/cards.js";
@@ -36,6 +37,7 @@ export async function shopScreen({ show, signal }) {
   }
   await update();
   onCoinsElsewhere(update, signal);
+  onInbox(update, signal);
   show(page("Shop", "Nothing here changes a game, and nothing is left to chance.", shelves));
 }
 
@@ -66,9 +68,11 @@ function tile(item, me, update) {
 function offer(item, isWorn, update) {
   const wear = (slug) => () => client.patch("/me", { wearing: { [item.slot]: slug } }).finally(update);
   if (!item.owned) {
-    const usual = item.price < item.usual_price && item.usual_price.toLocaleString("en");
-    const was = usual && h("s", h("span.unseen", "was "), usual);
-    return button(item, ["Buy ", was, amount(item.price)], () => buy(item, update), "primary");
+    const usual = h("s", item.usual_price.toLocaleString("en"));
+    return [
+      item.price < item.usual_price && h("span.sale", "On offer, was ", usual),
+      button(item, ["Buy ", amount(item.price)], () => buy(item, update), "primary"),
+    ];
   }
   if (item.slot === "emote_pack") return badge("Yours", "good");
   return isWorn ? button(item, "Take off", wear("")) : button(item, "Wear", wear(item.slug));
