@@ -82,7 +82,7 @@ def test_only_players_speak_from_the_deal_until_soon_after_the_end(api, ada, bob
 
 
 @pytest.mark.embedded_only
-def test_twenty_a_minute(ada, bob, game, rate_limits):
+def test_twenty_a_minute(rate_limits, ada, bob, game):
     for _ in range(20):
         say(ada, game)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Count, Sum
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -104,6 +104,9 @@ class ItemAdmin(EditableAdmin):
         return badge("Coming", "info") if is_coming else badge("Not on sale")
 
     def save_model(self, request: HttpRequest, item: Item, form: Any, change: bool) -> None:
+        if item.slot == Slot.EMOTE_PACK and item.for_sale and not change:
+            item.for_sale = False
+            messages.info(request, "The pack is empty. Add its emotes, then turn “For sale” on.")
         item.save()
         if webp := form.cleaned_data["picture"]:
             uploads.keep(item, webp)

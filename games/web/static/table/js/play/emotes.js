@@ -21,7 +21,12 @@ export function emoteButton(game, felt) {
       ["/emotes", "/me/mutes"].map((path) => everyPage(`${path}?limit=200`, game.signal)),
     );
     const option = (answer) => (emote) =>
-      h("button.option", { onclick: () => answer(emote) }, h("span.emoji", emote.emoji), emote.text);
+      h(
+        "button.option",
+        { onclick: () => answer(emote) },
+        h("span.emoji", emote.emoji),
+        emote.text,
+      );
     const content = (answer) => [
       h("div.options.emotes", emotes.map(option(answer))),
       muteBoxes(game.view, mutes),

@@ -30,7 +30,10 @@ const MISTIES = {
 
 const COLUMNS = {
   Rank: (line) => line.rank ?? "–",
-  Player: (line) => [playerLink(line.player, named(line.player)), line.tier && h("small", line.tier)],
+  Player: (line) => [
+    playerLink(line.player, named(line.player)),
+    line.tier && h("small", line.tier),
+  ],
   Games: (line) => line.games,
   Rating: (line) => [line.rating, line.provisional && h("small", "provisional")],
 };
@@ -145,7 +148,10 @@ function standing(mine, { isOver } = {}) {
     }),
     provisional &&
       !isOver &&
-      h("p.callout", `Your rating is provisional until you play ${plural(needed, "new opponent")}.`),
+      h(
+        "p.callout",
+        `Your rating is provisional until you play ${plural(needed, "new opponent")}.`,
+      ),
     heldUntil &&
       h(
         "p.notice",

@@ -66,7 +66,8 @@ function tile(item, me, update) {
 }
 
 function offer(item, isWorn, update) {
-  const wear = (slug) => () => client.patch("/me", { wearing: { [item.slot]: slug } }).finally(update);
+  const wear = (slug) => () =>
+    client.patch("/me", { wearing: { [item.slot]: slug } }).finally(update);
   if (!item.owned) {
     const usual = h("s", item.usual_price.toLocaleString("en"));
     return [

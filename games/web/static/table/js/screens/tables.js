@@ -45,5 +45,9 @@ function pairingRow(pairing, own, isCancelled) {
     );
   }
   const wasDealt = game && players.length - absent.length > 1;
-  return row(players.map((player, at) => [at > 0 && " v ", named(player, placed(player, at))]), notes.filter(Boolean).join(" · "), wasDealt && way());
+  return row(
+    players.map((player, at) => [at > 0 && " v ", named(player, placed(player, at))]),
+    notes.filter(Boolean).join(" · "),
+    wasDealt && way(),
+  );
 }

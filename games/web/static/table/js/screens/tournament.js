@@ -109,7 +109,14 @@ function checkIn({ check_in_minutes: minutes, is_checking_in }) {
 }
 
 const itemLine = ({ item, name, places }) =>
-  h("p", h("span.named", `${name}, for the ${places > 1 ? `first ${places}` : "winner"}`, prizeItem(item, "")));
+  h(
+    "p",
+    h(
+      "span.named",
+      `${name}, for the ${places > 1 ? `first ${places}` : "winner"}`,
+      prizeItem(item, ""),
+    ),
+  );
 
 function terms(event) {
   const { capacity, min_rating: low, max_rating: high } = event;
@@ -152,14 +159,21 @@ function terms(event) {
 async function progress(event, game, signal) {
   const path = `/tournaments/${event.id}`;
   if (!event.round) {
-    const entrants = rows(({ player, checked_in }) => row(named(player), checked_in && "Checked in"));
+    const entrants = rows(({ player, checked_in }) =>
+      row(named(player), checked_in && "Checked in"),
+    );
     const list = await paged(`${path}/entries?status=entered`, entrants, "No entrants.", signal);
     return panel("Entrants", list);
   }
   const table = standingsTable(columnsOf(event), (line) => isMe(line.player));
   const [tables, standings] = await Promise.all([
     tablesOf(event, game, signal),
-    paged(`${path}/standings${isArena(event) ? "?limit=20" : ""}`, table, "No standings yet.", signal),
+    paged(
+      `${path}/standings${isArena(event) ? "?limit=20" : ""}`,
+      table,
+      "No standings yet.",
+      signal,
+    ),
   ]);
   const [ranks, games] = [panel("Standings", standings), panel(tablesTitle(event), tables)];
   return isArena(event) ? [ranks, isUnderWay(event) && games] : [games, ranks];
