@@ -3,6 +3,7 @@ from typing import Annotated, Literal, Self
 from uuid import UUID
 
 import msgspec
+from django.db import transaction
 from django.http import HttpResponse
 from msgspec import Meta
 from rest_framework.request import Request
@@ -108,8 +109,9 @@ class FriendView(ApiView):
     )
     def put(self, request: Request, player_id: UUID) -> HttpResponse:
         """Asks this player to be your friend, or accepts if they have asked you."""
-        services.ask(caller_of(request).pk, player_id)
-        return reply(entries.entry_or_404(caller_of(request).pk, player_id))
+        with transaction.atomic():  # Or a quick refusal would make this answer 404.
+            services.ask(caller_of(request).pk, player_id)
+            return reply(entries.entry_or_404(caller_of(request).pk, player_id))
 
     @operation("remove_friend", answers={204: None})
     def delete(self, request: Request, player_id: UUID) -> HttpResponse:

@@ -87,7 +87,7 @@ def test_a_block_parts_the_two_and_nobody_else(server):
 def test_a_ban_hides_a_player_and_lifting_it_brings_back_only_their_friends(server, moderator):
     circle = Circle(server)
     leaver, friend = circle.leaver, circle.friend
-    terms = {"scope": "sign_in", "reason": "Cheating."}
+    terms = {"scope": "sign_in", "seconds": None, "reason": "Cheating."}
 
     ban = moderator.post(f"/players/{leaver.id}/sanctions", terms, expect=201)
 
