@@ -80,7 +80,7 @@ async function playAgain({ id, signal }) {
 
 const afterwards = (game, stakes) => [
   game.view.mode === "exhibition"
-    ? action("Play again", () => playAgain(game), "primary")
+    ? game.view.you !== null && action("Play again", () => playAgain(game), "primary")
     : stakes.onwardLink(),
   link("Watch the replay", `#/games/${game.id}/replay`),
   scoresButton(game),

@@ -130,7 +130,9 @@ function standings(path, columns, signal) {
 }
 
 async function friendsBoard(path, signal) {
-  const board = await standings(`${path}/standings/friends?limit=5`, COLUMNS, signal);
+  const { Rank, Player, Rating } = COLUMNS;
+  const columns = { Rank, Player, Rating };
+  const board = await standings(`${path}/standings/friends?limit=5`, columns, signal);
   const [table] = [board].flat();
   return table.querySelector("tbody tr:not(.mine)") && panel("You and your friends", board);
 }

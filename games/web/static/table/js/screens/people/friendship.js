@@ -10,7 +10,7 @@ import { gameForm } from "../new-game.js";
 /** All of the player's friends and requests. */
 export async function friendEntries(signal) {
   const entries = [];
-  for (let path = "/me/friends?limit=1000"; path; ) {
+  for (let path = "/me/friends?limit=1000"; path;) {
     const { results, next } = await get(path, signal);
     entries.push(...results);
     path = next?.slice(next.indexOf("/me/friends"));
@@ -45,7 +45,8 @@ export function friendButtons(player, entry, update) {
   const button = (...about) => playerAction(player, ...about);
   if (!entry) return button("Add friend", add);
   if (entry.status === "sent") return button("Withdraw", drop);
-  if (entry.status === "received") return [button("Accept", add, "primary"), button("Decline", drop)];
+  if (entry.status === "received")
+    return [button("Accept", add, "primary"), button("Decline", drop)];
   return [entry.game && link("Watch", `#/games/${entry.game}`), inviteButton(player)];
 }
 

@@ -75,7 +75,8 @@ function namePanel(me, reload) {
 }
 
 function countryPanel(me, countries) {
-  const option = ([code, name]) => h("option", { value: code, selected: code === me.country }, name);
+  const option = ([code, name]) =>
+    h("option", { value: code, selected: code === me.country }, name);
   const named = countries.map(({ code }) => [code, countryName(code)]);
   named.sort(([, one], [, other]) => one.localeCompare(other));
   const select = h("select", { name: "country" }, [["", "None"], ...named].map(option));
