@@ -177,6 +177,8 @@ class MessageForm(forms.Form):
 
 
 class AnnouncementForm(MessageForm):
+    PARTS = {"language": _language_field, "title": _title_field, "body": _body_field}
+
     audience = forms.ChoiceField(choices=Audience.choices[:-1])
     days = forms.IntegerField(
         min_value=1,
@@ -212,8 +214,6 @@ class AnnouncementForm(MessageForm):
                 label = f"Translation {number}: {part}"
                 self.fields[f"{part}_{number}"] = field(label=label, required=False)
         self.fields[f"body_{self.numbers[-1]}"].help_text = "The preview has room for another."
-
-    PARTS = {"language": _language_field, "title": _title_field, "body": _body_field}
 
     def clean(self) -> None:
         data, translations = self.cleaned_data, {}
@@ -254,11 +254,8 @@ class Announcing(StaffAction):
         return {}
 
     def perform(self, data: dict[str, Any]) -> str:
-        self.made = sending.announce(self.draft)
-        is_held = self.made.status == Status.PENDING
-        return (
-            f"It is {'waiting for a second person to approve it' if is_held else self.made.status}."
-        )
+        status = sending.announce(self.draft).status
+        return "It waits for a second person." if status == Status.PENDING else f"It is {status}."
 
 
 @page

@@ -17,13 +17,16 @@ from operations.announcements.models import Announcement, Muting
 from operations.announcements.shapes import text_of
 
 DEVICES_AT_ONCE = 400
+# Or an outage of a push service would end with all of them due together.
+MOST_AWAITING_RETRY = 2000
 WORTH_SHOWING_FOR = timedelta(hours=12)
 
 
 def queue_more(announcement: Announcement) -> None:
     """The queued pushes commit with the mark of how far it has come, so each device gets one."""
     now = clock.now()
-    if Push.objects.filter(due_at__lte=now, type="announcement").exists():
+    unsent = Push.objects.filter(due_at__isnull=False, type="announcement")
+    if unsent.filter(due_at__lte=now).exists() or unsent[MOST_AWAITING_RETRY:].exists():
         return
     deadline = min(announcement.ends_at, now + WORTH_SHOWING_FOR)
     devices = _next_devices(announcement) if deadline > now else []

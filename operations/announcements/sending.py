@@ -103,23 +103,21 @@ def send_scheduled(announcement: Announcement) -> None:
             _release(announcement, is_held=is_held)
 
 
+@transaction.atomic
 def approve(staff: Player, announcement_id: UUID, *, reason: str) -> Announcement:
     """One whose time has passed is sent now, to those who are its audience now."""
-    with transaction.atomic():
-        announcement = _lock(announcement_id)
-        if announcement.status != Status.PENDING:
-            raise Conflict("already_reviewed", "This announcement is not awaiting approval.")
-        safeguards.require_second_person(staff, announcement.sender_id)
-        safeguards.refuse_own_wallet(staff.id == announcement.player_id)
-        if announcement.ends_at <= clock.now():
-            raise Conflict(
-                "announcement_over", "Its end has passed. Withdraw it, and send another."
-            )
-        announcement.approver = staff
-        announcement.starts_at = max(announcement.starts_at, clock.now())
-        announcement.total = announcement.approved_total = total_of(announcement)
-        _release(announcement, is_held=False)
-        _record("approve_announcement", announcement, staff, reason)
+    announcement = _lock(announcement_id)
+    if announcement.status != Status.PENDING:
+        raise Conflict("already_reviewed", "This announcement is not awaiting approval.")
+    safeguards.require_second_person(staff, announcement.sender_id)
+    safeguards.refuse_own_wallet(staff.id == announcement.player_id)
+    if announcement.ends_at <= clock.now():
+        raise Conflict("announcement_over", "Its end has passed. Withdraw it, and send another.")
+    announcement.approver = staff
+    announcement.starts_at = max(announcement.starts_at, clock.now())
+    announcement.total = announcement.approved_total = total_of(announcement)
+    _release(announcement, is_held=False)
+    _record("approve_announcement", announcement, staff, reason)
     return announcement
 
 
