@@ -36,7 +36,7 @@ def _problem(status: int, code: str, detail: str, **fields: object) -> Schema:
 
 
 _SEAT: dict[str, object] = {"joined": True, "opened": False, "left": False, "points": 0, "total": 0}
-_SEAT |= {"left_because": None, "timeouts": 0}
+_SEAT |= {"left_because": None, "timeouts": 0, "misties_bought": 0}
 _VIEW = {
     "id": _GAME,
     "ruleset": "rivals",

@@ -93,7 +93,7 @@ def items_owned(request: HttpRequest, player: Player) -> Iterator[Grid]:
     def cells(each: Ownership) -> list[object]:
         item, payment = each.item, each.payment_id
         refund = payment and may_refund and link("Refund", ReverseEntry.url(Transfer(pk=payment)))
-        how = [each.get_source_display(), each.at, paid.get(payment), refund or None]
+        how = [each.get_source_display(), each.at, payment and paid.get(payment), refund or None]
         return [link_to(request, item), thumbnail(item), item.slug in worn, *how]
 
     headers = ["Item", "Picture", "Worn", "From", "When", "Paid", "Undo"]
