@@ -161,6 +161,7 @@ LEFT_OUT = {
         "push.Push.names",
         "staff.PasswordSource.player",
         "tournaments.Nudge.leaver",
+        "tournaments.Tournament.series",
     ],
     "It would expose another player, or an inquiry into cheating": [
         "blocking.Block.blocked",
