@@ -1,7 +1,11 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from economy.books import find_faults
 from economy.models import Transfer
+from games.play.models import Seat
 from tests.games.play.small_games import POSITION, SUMMON, discard, ready_to_summon, timeless
 
 
@@ -83,3 +87,7 @@ def test_misties_bought_are_shown_in_the_result_and_on_the_profile(ada, bob, wor
         assert (
             seat["misties_bought"] == bob.get(f"/players/{player.id}")["misties_bought"] == bought
         )
+
+    Seat.objects.update(misties_bought=0)  # As an upgrade finds them.
+    import_module("games.play.migrations.0006_misties_bought").count_from_the_ledger(apps, None)
+    assert bob.get(f"/players/{mover.id}")["misties_bought"] == 2

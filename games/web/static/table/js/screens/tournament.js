@@ -108,15 +108,8 @@ function checkIn({ check_in_minutes: minutes, is_checking_in }) {
     : `required, from ${plural(minutes, "minute")} before`;
 }
 
-const itemLine = ({ item, name, places }) =>
-  h(
-    "p",
-    h(
-      "span.named",
-      `${name}, for the ${places > 1 ? `first ${places}` : "winner"}`,
-      prizeItem(item, ""),
-    ),
-  );
+const itemRow = ({ item, name, places }) =>
+  row(name, `A prize for the ${places > 1 ? `first ${places}` : "winner"}`, prizeItem(item, ""));
 
 function terms(event) {
   const { capacity, min_rating: low, max_rating: high } = event;
@@ -135,12 +128,12 @@ function terms(event) {
   return panel(
     "Terms",
     event.description && h("p", event.description),
+    event.prize_items.length > 0 && h("ul.rows", event.prize_items.map(itemRow)),
     facts({
       "Entry fee": event.entry_fee ? amount(event.entry_fee) : "free",
       "House cut": event.entry_fee > 0 && event.house_cut > 0 && `${event.house_cut}% of the fees`,
       "Prize pool": hasPrizes ? amount(event.pool) : "none",
       ...(hasPrizes && Object.fromEntries(event.prize_shares.map(prize))),
-      "Prize items": event.prize_items.length > 0 && event.prize_items.map(itemLine),
       Places:
         capacity !== null && `${capacity}${event.waiting_list ? ", then a waiting list" : ""}`,
       Rating: limits.length > 0 && `${limits.join(", ")} (${event.ladder} ladder)`,
