@@ -12,7 +12,8 @@ player_deleted = Signal()  # player, already renamed and inactive; the row itsel
 password_changed = Signal()  # player
 email_changed = Signal()  # player, was_verified: the address before, or "" if it was not verified.
 player_moderating = Signal()  # staff, player: who is about to act on whom. A receiver may refuse.
-player_sanctioned = Signal()  # player, scope, ends_at
+sanction_imposed = Signal()  # sanction
+player_sanctioned = Signal()  # player, scope: afterwards, to stop what they had started.
 # player_ids, whose sign-ins are locked. A receiver returns a refusal for each that it bars, by id.
 players_refreshing = Signal()
 players_listening = Signal()  # player_ids: those who have waited for events in the last while.

@@ -7,4 +7,5 @@ pytest_plugins = [
     "tests.fixtures.browser",
     "tests.fixtures.staff",
     "tests.fixtures.credentials",
+    "tests.fixtures.backends",
 ]

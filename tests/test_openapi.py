@@ -107,7 +107,7 @@ def test_what_is_always_sent_is_required(schemas):
         ("get", "/me/overview", [{"bearer": ["read"]}, {"oauth": ["read"]}]),
         ("post", "/games/{game_id}/moves", [{"bearer": ["play"]}, {"oauth": ["play"]}]),
         ("get", "/me/export", [{"bearer": ["account"]}]),
-        ("post", "/tournaments", [{"bearer": ["play"]}]),
+        ("post", "/tournaments", [{"bearer": ["play"]}, {"service_key": ["tournaments"]}]),
     ],
 )
 def test_operations_name_their_scope(document, method, path, security):

@@ -12,7 +12,7 @@ from accounts.models import Device, Player
 from accounts.sanctions import evasion
 from accounts.sanctions.models import Sanction, Scope
 from accounts.sanctions.notices import NameReplaced, Sanctioned, SanctionLifted, ScopeName
-from accounts.signals import player_moderating, player_sanctioned
+from accounts.signals import player_moderating, player_sanctioned, sanction_imposed
 from common import audit, clock
 from common.db.reads import Read
 from common.refusals import Conflict, Forbidden, InvalidRequest
@@ -163,6 +163,7 @@ def _record(
         ends_at=None if length is None else now + length,
     )
     evasion.mark(player)
+    sanction_imposed.send(Sanction, sanction=sanction)
     audit.record(
         "sanction", player, actor_id=staff.id, reason=reason, scope=scope, ends_at=sanction.ends_at
     )
@@ -174,8 +175,6 @@ def _enforce(sanction_id: UUID) -> None:
     if Sanction.objects.filter(pk=sanction_id, is_enforced=False).update(is_enforced=True):
         sanction = Sanction.objects.select_related("player").get(pk=sanction_id)
         if sanction.is_in_force:
-            player_sanctioned.send(
-                Sanction, player=sanction.player, scope=sanction.scope, ends_at=sanction.ends_at
-            )
+            player_sanctioned.send(Sanction, player=sanction.player, scope=sanction.scope)
             told = Sanctioned(cast(ScopeName, sanction.scope), sanction.reason, sanction.ends_at)
             inbox.notify([(sanction.player_id, told)])

@@ -28,15 +28,16 @@ _OPERATIONS = {
         rotate_webhook_secret test_webhook replay_webhook switch_webhook_on switch_webhook_off
     """,
     KeyScope.READ: f"""
-        get_player list_player_games list_rating_history list_studio_accounts
-        list_finished_games get_game get_game_record
+        get_player search_players list_player_games list_rating_history
+        list_studio_accounts list_finished_games get_game get_game_record
         list_ladders get_ladder list_seasons list_ladder_standings {_FOLLOWING_A_TOURNAMENT}
     """,
-    KeyScope.GRANT: "adjust_coins grant_item add_house_money",
+    KeyScope.GRANT: "adjust_coins grant_item add_house_money add_prize_item",
     KeyScope.TOURNAMENTS: f"""
         create_tournament edit_tournament clone_tournament start_tournament cancel_tournament
         pause_tournament resume_tournament hold_next_round release_next_round add_tournament_time
-        sign_off_prizes hand_over_tournament add_entrants check_in_entrant withdraw_entrant
+        stop_sit_and_gos sign_off_prizes
+        hand_over_tournament add_entrants check_in_entrant withdraw_entrant
         disqualify_entrant reinstate_entrant override_result replay_table {_FOLLOWING_A_TOURNAMENT}
     """,
 }

@@ -25,6 +25,7 @@ FEATURES = [
     "announcements",
     "shop",
     "overview",
+    "feed",
     "operations",
 ]
 

@@ -19,6 +19,7 @@ SECTIONS = {
     "arena": "An arena",
     "rates": "Joining and settling",
     "spectators": "A game with spectators who poll",
+    "feed": "The feed and webhooks",
     "storage": "Stored for each finished game",
     "idle": "An idle server",
     "ready": "Starting on an existing database",

@@ -135,6 +135,7 @@ def deployed(trial: Trial, *, players: int = 0, relayed: bool = False) -> Iterat
         url = f"postgresql://postgres@{HOST}:{relay.port}/{_DATABASE}" if relay else direct
         folder = Path(running.enter_context(TemporaryDirectory()))
         env = PRODUCTION | {"DATABASE_URL": url, "REDIS_URL": redis.url()}
+        env["MELDHOUSE_WEBHOOK_NETWORKS"] = HOST
         server = running.push(Server(folder, trial.checkout, **env))
         secret, tally = secrets.token_hex(12), Tally()
         with ThreadPoolExecutor(1) as meanwhile:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qs
@@ -27,6 +27,11 @@ _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 class Input(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A request body. A misspelt field is refused rather than silently given its default."""
+
+
+def within_reach(moment: datetime) -> datetime:
+    """For a bound of a search. A time at either end of the calendar cannot be put into UTC."""
+    return min(max(moment, datetime(2000, 1, 1, tzinfo=UTC)), datetime(3000, 1, 1, tzinfo=UTC))
 
 
 def parse_body(raw: bytes, decoder: msgspec.json.Decoder[Value]) -> Value:

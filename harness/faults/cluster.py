@@ -18,6 +18,7 @@ import redis
 
 from harness.databases import PostgresOnSmallDisk, ReplicatedPostgres
 from harness.faults import sabotage
+from harness.faults.backend import STORED_FACTS
 from harness.faults.plan import FAILOVER, FULL_DISK, PROXY, Plan
 from harness.processes import HOST, Process, free_port
 from harness.proxies import Nginx, PgBouncer
@@ -61,6 +62,7 @@ class Cluster:
             REDIS_URL=self._broker.url(),
             MELDHOUSE_SECRET_KEY=secrets.token_urlsafe(50),
             MELDHOUSE_WEB_PROCESSES="1",
+            MELDHOUSE_WEBHOOK_NETWORKS=HOST,
             **({"MELDHOUSE_PUBLIC_URL": self._proxy.url()} if self._proxy else {}),
         )
         self._source = sabotage.SOURCE
@@ -107,6 +109,9 @@ class Cluster:
             "UPDATE tournaments_tournament SET ends_at = now(), due_at = now() "
             "WHERE format = 'arena' RETURNING id"
         )
+
+    def facts_for_the_feed(self) -> list[str]:
+        return [fact for (fact,) in self._query(STORED_FACTS)]
 
     def faults_in_the_books(self) -> str:
         try:

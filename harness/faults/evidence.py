@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from harness.client import Json
+from harness.faults.backend import Hearsay
 from harness.faults.chaos import Damage
 from harness.faults.diaries import Diary, written
 from harness.faults.link import Link, Unexpected
@@ -47,6 +48,7 @@ class Evidence:
     settled_by_game: dict[str, bool]
     crowd_games_made_at: list[datetime]
     faults_in_the_books: str
+    hearsay: Hearsay
 
 
 async def account_of(player: Player) -> Account:

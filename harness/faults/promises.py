@@ -11,6 +11,7 @@ from games import rules
 from harness.arena import miscounts
 from harness.client import Json
 from harness.faults import crowd, gifts, shopping
+from harness.faults.backend import facts_in
 from harness.faults.diaries import GameDiary
 from harness.faults.evidence import Account, Evidence
 from harness.faults.plan import ENTRY_FEE, HOUSE_CUT, WELCOME_GRANT, WIN_REWARD
@@ -140,6 +141,22 @@ def games_that_do_not_replay(evidence: Evidence) -> Iterator[str]:
             heard = {event["type"]: event for event in decoded(diary.heard)}
             if "deal" in heard and not _agrees(evidence.records.get(game_id), heard, diary):
                 yield f"{account.diary.name} did not play the game that {game_id} records."
+
+
+def feed_misread(evidence: Evidence) -> Iterator[str]:
+    return _untruths(evidence.hearsay.read, evidence.hearsay.stored)
+
+
+def webhooks_misheard(evidence: Evidence) -> Iterator[str]:
+    yield from _untruths(evidence.hearsay.received, evidence.hearsay.stored)
+    if unverified := evidence.hearsay.requests_unverified:
+        yield f"{unverified} requests were not rightly signed."
+
+
+def _untruths(events: list[Json], stored: list[str]) -> Iterator[str]:
+    told, true = facts_in(events), Counter(stored)
+    yield from (f"Never told: {fact}" for fact in true - told)
+    yield from (f"Told, but did not happen, or not so often: {fact}" for fact in told - true)
 
 
 def surprises(evidence: Evidence) -> Iterator[str]:

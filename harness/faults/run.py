@@ -11,6 +11,7 @@ import uvloop
 
 from harness.faults import crowd, evidence, gifts, shopping
 from harness.faults.arena import Arena
+from harness.faults.backend import Backend
 from harness.faults.chaos import Chaos
 from harness.faults.cluster import Cluster, cluster_for
 from harness.faults.link import Link
@@ -34,9 +35,10 @@ class Run:
         self.plan, self.cluster = plan, cluster
         count = plan.ranked_players + CORRESPONDENTS + plan.arena_players + plan.entrants
         crowd_size = crowd.ACCOUNTS if OVERLOAD in plan.outages else 0
-        director, *tokens = cluster.stage(count + crowd_size, plan.turn_seconds)
+        key, director, *tokens = cluster.stage(count + crowd_size, plan.turn_seconds)
         self.chaos, self.room = Chaos(plan, cluster, tokens[count:]), Room(plan)
         self.director = Link(director, cluster.ports_in_service)
+        self.backend = Backend(Link(key, cluster.ports_in_service))
         kinds = cycle((Player, Player, SocketPlayer))
         self.players = [
             next(kinds)(number, token, cluster.ports_in_service, self.room)
@@ -62,6 +64,15 @@ class Run:
         # Every part may be starting at once, each waiting on a thread.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(16))
         await self.chaos.start_all()
+        with self.backend.receiver:
+            await self.backend.subscribe()
+            async with asyncio.TaskGroup() as tasks:
+                reading = tasks.create_task(self.backend.keep_reading())
+                gathered = await self._play(report)
+                reading.cancel()
+        return gathered
+
+    async def _play(self, report: Callable[[str], None]) -> evidence.Evidence:
         tournament = await self._start_tournament()
         await self.arena.start()
         async with asyncio.TaskGroup() as tasks:
@@ -142,6 +153,7 @@ class Run:
         own = self.correspondents[0]
         records = await evidence.records_of(list(settled_by_game), self.director)
         records |= await evidence.records_of(list(own.diary.games), own.link)
+        hearsay = await self.backend.catch_up(self.cluster.facts_for_the_feed, SETTLING_SECONDS)
         gathered = evidence.Evidence(
             plan=self.plan,
             damage=self.chaos.damage,
@@ -152,6 +164,7 @@ class Run:
             settled_by_game=settled_by_game,
             crowd_games_made_at=await asyncio.to_thread(self.cluster.exhibitions_made_at),
             faults_in_the_books=await asyncio.to_thread(self.cluster.faults_in_the_books),
+            hearsay=hearsay,
         )
         self.chaos.note_the_dead(self.cluster.parts)
         self.director.close()

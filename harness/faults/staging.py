@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts import players
 from accounts.auth import tokens
+from accounts.service_keys import services as service_keys
 from economy.models import Policy
 from economy.safeguards import LARGEST_AMOUNT
 from economy.shop.models import Item
@@ -16,7 +17,7 @@ from harness.faults import gifts, plan, shopping
 
 
 def stage(player_count: int, turn_seconds: int) -> None:
-    """Prints the director's token and then the players'."""
+    """Prints a backend's key, the director's token and then the players'."""
     call_command("migrate", verbosity=0)
     with transaction.atomic():
         Ladder.objects.update(turn_seconds=turn_seconds)
@@ -42,4 +43,5 @@ def stage(player_count: int, turn_seconds: int) -> None:
             tokens.issue_access_token(one, lifetime=timedelta(days=1), staff_rights=one.is_staff)
             for one in accounts
         ]
-    print(json.dumps(issued))
+        _, key = service_keys.issue(name="backend", scopes=["feed"], actor_id=None)
+    print(json.dumps([key, *issued]))

@@ -22,6 +22,8 @@ PROMISES = (
     promises.games_not_settled_once,
     promises.arena_points_miscounted,
     promises.games_that_do_not_replay,
+    promises.feed_misread,
+    promises.webhooks_misheard,
     promises.surprises,
 )
 
@@ -91,6 +93,10 @@ def _trials(evidence: Evidence) -> Iterator[tuple[str, int, int]]:
     yield "arena games", len(arena.views), plan.arena_players
     yield "pauses in the arena", arena.pauses, 1
     yield "tournaments finished", [tournament.status, arena.status].count("finished"), 2
+    yield "events read from the feed", len(evidence.hearsay.read), len(evidence.records)
+    # A third of all requests is half as many as those that succeed.
+    failed, received = evidence.hearsay.requests_failed, len(evidence.hearsay.received)
+    yield "webhook requests that the receiver failed", failed, received * 9 // 20
     yield "coins paid in prizes", sum(row["prize"] for row in tournament.standings), 1
 
 

@@ -7,10 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts import players
 from accounts.models import Player
 from accounts.sanctions import services as sanctions
+from accounts.service_keys import services as service_keys
 from accounts.staff import members
 from common import clock
 from common.models import Pulse
@@ -52,7 +54,7 @@ class Made(NamedTuple):
 @transaction.atomic
 def play(plan: Plan, report: Callable[[str, float], None]) -> Made:
     """One transaction: stopping it leaves nothing, and no worker meets its back-dated clocks."""
-    if Player.objects.filter(is_staff=False).exists() or Game.objects.exists():
+    if _people().exists() or Game.objects.exists():
         detail = "This database already has players. Give the demo an empty MELDHOUSE_DATA_DIR."
         raise Conflict("not_empty", detail)
 
@@ -71,8 +73,11 @@ def play(plan: Plan, report: Callable[[str, float], None]) -> Made:
     story.leave_games_in_progress()
     story.do_the_paperwork()
     report("Done", plan.days + 1)
-    people = Player.objects.filter(is_staff=False)
-    return Made(people.count(), Game.objects.count(), story.administrator.name, password)
+    return Made(_people().count(), Game.objects.count(), story.administrator.name, password)
+
+
+def _people() -> QuerySet[Player]:
+    return Player.objects.filter(is_staff=False, service_key=None)
 
 
 class Story:
@@ -139,6 +144,9 @@ class Story:
 
     def do_the_paperwork(self) -> None:
         make_friends(self.town.regulars, self.rng)
+        service_keys.issue(
+            name="analytics", scopes=["feed", "read"], actor_id=self.administrator.id
+        )
         witness, staller, unlucky, lucky = self.town.regulars[:4]
         rude = players.register(name=RUDE_NAME, password=None)
         owl = self.ring[0]

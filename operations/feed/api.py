@@ -15,7 +15,7 @@ from accounts.identities import openid
 from accounts.listening import Listener
 from accounts.selectors import player_or_404
 from common.api import ApiView, AsyncApiView, Page, PageQuery, operation, paginate, reply, streams
-from common.api.parsing import Moment
+from common.api.parsing import Moment, within_reach
 from common.realtime.watching import Watcher
 from common.refusals import InvalidRequest
 from games.ladders.models import Match, RatingChange
@@ -97,9 +97,9 @@ class FinishedGamesView(ApiView):
         staff_of(request, MAY_READ)
         rows = Game.objects.filter(settled_at__isnull=False, status=Game.Status.FINISHED)
         if query.since:
-            rows = rows.filter(settled_at__gte=query.since)
+            rows = rows.filter(settled_at__gte=within_reach(query.since))
         if query.until:
-            rows = rows.filter(settled_at__lt=query.until)
+            rows = rows.filter(settled_at__lt=within_reach(query.until))
         page = paginate(request, query, rows, order=["settled_at", "id"], show=lambda row: row)
         return reply(Page(_finished_games(page.results), page.next))
 

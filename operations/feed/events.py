@@ -80,6 +80,7 @@ class RatingChangedData(Data, frozen=True):
     reason: Literal["game", "cpu", "reset", "void"]
     game: UUID | None
     outcome: Literal["win", "draw", "loss"] | None
+    handed_over: bool
     before: int
     after: int
 

@@ -9,8 +9,9 @@ from django.dispatch import receiver
 
 from accounts.inbox import Delivery
 from accounts.models import Player
+from accounts.sanctions.models import Sanction
 from accounts.sanctions.notices import ScopeName
-from accounts.signals import player_deleting, player_registered, player_sanctioned
+from accounts.signals import player_deleting, player_registered, sanction_imposed
 from common.signals import backup_restored
 from economy.api.wallet import Cause
 from economy.models import Posting
@@ -57,6 +58,7 @@ def tell_of_ratings(changes: Sequence[RatingChange], **_: Any) -> None:
             reason=cast(Any, change.reason),
             game=change.match_id,
             outcome=cast(Any, change.outcome or None),
+            handed_over=change.is_handed_over,
             before=change.rating_before,
             after=change.rating_after,
         )
@@ -100,9 +102,10 @@ def tell_of_deletion(player: Player, **_: Any) -> None:
     log.write([events.PlayerDeletedData(player=player.id, guest=player.is_guest)])
 
 
-@receiver(player_sanctioned)
-def tell_of_sanction(player: Player, scope: ScopeName, ends_at: datetime | None, **_: Any) -> None:
-    log.write([events.PlayerSanctionedData(player=player.id, scope=scope, ends_at=ends_at)])
+@receiver(sanction_imposed)
+def tell_of_sanction(sanction: Sanction, **_: Any) -> None:
+    scope = cast(ScopeName, sanction.scope)
+    log.write([events.PlayerSanctionedData(sanction.player_id, scope, sanction.ends_at)])
 
 
 @receiver(transfers_posted)

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from accounts.auth.authentication import staff_of
 from accounts.models import Player
 from common.api import ApiView, Input, Page, PageQuery, no_content, operation, paginate, reply
-from common.api.parsing import Moment
+from common.api.parsing import Moment, within_reach
 from operations.feed.api import STAFF_ONLY
 from operations.feed.events import EventType
 from operations.webhooks import services
@@ -158,7 +158,7 @@ class ReplayView(ApiView):
     def post(self, request: Request, webhook_id: UUID, body: WebhookReplay) -> HttpResponse:
         """Has the kept events from that time on sent again, with the ids that they had."""
         staff, webhook = _find(request, webhook_id, MAY_CHANGE)
-        services.replay(staff, webhook, body.since)
+        services.replay(staff, webhook, within_reach(body.since))
         return reply(WebhookDetails.of(webhook), 202)
 
 

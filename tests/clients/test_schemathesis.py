@@ -35,6 +35,7 @@ CHECKS = [
 NEED_MORE = {
     "link_apple",
     "link_google",
+    "link_oidc",
     "list_packs",
     "redeem_apple_purchase",
     "redeem_google_purchase",
@@ -43,6 +44,7 @@ NEED_MORE = {
     "send_password_reset",
     "sign_in_with_apple",
     "sign_in_with_google",
+    "sign_in_with_oidc",
     "sign_off_prizes",
     "take_apple_notification",
     "take_apple_sign_in_event",
@@ -91,6 +93,10 @@ def make_real(case, world, *, is_valid, strays):
         case.query.pop("cursor", None)
     if is_valid and isinstance(case.body, dict):
         case.body = case.body | world.real_fields(case.body)
+    if case.path.endswith("/webhooks") and isinstance(case.body, dict):
+        case.body = case.body | {"url": world.url}  # Nothing may be posted to a generated address.
+    if is_valid and case.path.endswith("/feed"):
+        case.query = {name: case.query[name] for name in case.query.keys() - {"after", "types"}}
     with suppress(KeyError, TypeError, ValueError):
         if 0 < float(case.query["wait"]) <= 60:
             case.query["wait"] = 0.01

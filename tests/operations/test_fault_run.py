@@ -105,6 +105,15 @@ def add_an_arena_point(evidence):
     evidence.arena.standings[0]["points"] += 1
 
 
+def read_an_event_twice(evidence):
+    evidence.hearsay.read.append(evidence.hearsay.read[0])
+
+
+def lose_the_webhooks_of_results(evidence):
+    heard = evidence.hearsay
+    heard.received = [event for event in heard.received if event["type"] != "game.finished"]
+
+
 def spare_beat(evidence):
     del evidence.damage.faults["beat"]
 
@@ -131,6 +140,8 @@ def leave_the_tournament_running(evidence):
         (rate_a_game_twice, "games not settled once"),
         (change_a_result, "games that do not replay"),
         (add_an_arena_point, "arena points miscounted"),
+        (read_an_event_twice, "feed misread"),
+        (lose_the_webhooks_of_results, "webhooks misheard"),
         (spare_beat, "  of beat"),
         (shorten_the_outages, "outages longer than a turn"),
         (leave_the_tournament_running, "tournaments finished"),
