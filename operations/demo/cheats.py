@@ -11,7 +11,7 @@ from games.play.starting import lobby
 from operations.demo.town import Town
 
 # Enough for several stalls, at the few seconds that pass between the simulator's requests.
-REQUESTS_WHILE_STALLING = 250
+REQUESTS_WHILE_STALLING = 170
 
 
 def cheat(town: Town) -> None:

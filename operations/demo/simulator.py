@@ -65,7 +65,8 @@ class Simulator:
         self.deal(game_ids)
         while requests:
             requests -= 1
-            self.wait(DOZE_SECONDS if self.rng.random() < DOZE_CHANCE else self.rng.uniform(1, 5))
+            dozes = not stallers and self.rng.random() < DOZE_CHANCE  # A staller would forfeit.
+            self.wait(DOZE_SECONDS if dozes else self.rng.uniform(1, 5))
             if not (games := [game for game in _load(game_ids) if game.status == "active"]):
                 break
             store.save(

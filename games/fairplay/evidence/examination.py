@@ -55,10 +55,12 @@ def suspicions_about(player_id: UUID, archive: history.Archive) -> Iterator[flag
 
 def _worth_a_look(player_ids: set[UUID]) -> set[UUID]:
     """Reading a player's games is dear, and counting shows that most can raise no suspicion."""
-    meetings = min(shared_tables.FEWEST_MEETINGS, forfeits.FEWEST_FORFEITS)
-    regulars = history.who_met_someone(player_ids, times=meetings)
-    left = history.who_were_left(player_ids, times=forfeits.FEWEST_GIFTS)
-    return regulars | left | history.who_beat_the_winless(player_ids, times=feeding.FEWEST_WINS)
+    return history.who_stand_out(
+        player_ids,
+        meetings=min(shared_tables.FEWEST_MEETINGS, forfeits.FEWEST_FORFEITS),
+        gifts=forfeits.FEWEST_GIFTS,
+        easy_wins=feeding.FEWEST_WINS,
+    )
 
 
 def examine_stalls() -> None:

@@ -12,7 +12,7 @@ FEWEST_WINS = 5
 LATEST_GAMES = 20
 # Beginners lose and leave too, but they seldom come back to lose to the same player. So a win
 # weighs one, or two if it is not the first over that account.
-WEIGHT_NEEDED = 8
+WEIGHT_NEEDED = 7
 
 
 def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:

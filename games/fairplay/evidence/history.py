@@ -71,24 +71,24 @@ def add_ratings(game_ids: Collection[UUID]) -> None:
     )
 
 
-def who_met_someone(player_ids: Collection[UUID], *, times: int) -> set[UUID]:
-    """Those of the players who have shared that many games with any one opponent."""
-    pairs = _opposed(player_ids).values("player", "other__player").annotate(games=Count("*"))
-    return set(pairs.filter(games__gte=times).values_list("player", flat=True))
+def who_stand_out(
+    player_ids: Collection[UUID], *, meetings: int, gifts: int, easy_wins: int
+) -> set[UUID]:
+    """Those of the players who have reached any of these counts.
 
+    `meetings` are with any one opponent. `gifts` are wins over someone who left early, and
+    `easy_wins` are over someone who has won nothing.
+    """
 
-def who_were_left(player_ids: Collection[UUID], *, times: int) -> set[UUID]:
-    """Those of the players who have won that many times against someone who left early."""
-    gifts = _opposed(player_ids, place=1, other__exit=Appearance.Exit.LEFT_EARLY)
-    counted = gifts.values("player").annotate(games=Count("*"))
-    return set(counted.filter(games__gte=times).values_list("player", flat=True))
+    def at_least(games: int, opposed: QuerySet[Any], *by: str) -> QuerySet[Any]:
+        counted = opposed.values("player", *by).annotate(games=Count("*"))
+        return counted.filter(games__gte=games).values_list("player", flat=True)
 
-
-def who_beat_the_winless(player_ids: Collection[UUID], *, times: int) -> set[UUID]:
-    """Those of the players who have won that many times against someone who has won nothing."""
-    wins = _opposed(player_ids, place=1).filter(~Exists(_wins_of(OuterRef("other__player"))))
-    counted = wins.values("player").annotate(games=Count("*"))
-    return set(counted.filter(games__gte=times).values_list("player", flat=True))
+    were_left = _opposed(player_ids, place=1, other__exit=Appearance.Exit.LEFT_EARLY)
+    is_winless = ~Exists(_wins_of(OuterRef("other__player")))
+    regulars = at_least(meetings, _opposed(player_ids), "other__player")
+    fed = at_least(easy_wins, _opposed(player_ids, place=1).filter(is_winless))
+    return set(regulars.union(at_least(gifts, were_left), fed))
 
 
 def who_won(player_ids: Collection[UUID]) -> set[UUID]:

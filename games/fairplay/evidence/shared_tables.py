@@ -14,8 +14,8 @@ LONGEST_ODDS = 0.001
 # Near either end of a ladder the same few keep meeting, as a small part of their many games.
 SMALL_PART = 0.5
 LONGEST_ODDS_FOR_A_SMALL_PART = 1e-7
-# The queue seats like with like, so a player's crowd is those within this of their rating.
-RATING_REACH = 150
+# The queue seats the closest first, so a pair's crowd is those within this of their ratings.
+RATING_REACH = 50
 
 
 def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:

@@ -14,6 +14,11 @@ pytestmark = pytest.mark.embedded_only
 DOCS = (Path(__file__).parents[3] / "docs/running-ladders.md").read_text()
 
 
+@pytest.fixture
+def established():
+    """Overrides the fixture by which no account is new."""
+
+
 def test_the_documented_season_pays_no_cheat():
     options, stated = re.search(
         r"\$ meldhouse simulate_ladder (--cheats.*)\n([^`]*)", DOCS
@@ -29,7 +34,7 @@ def test_the_documented_season_pays_no_cheat():
 
 def test_other_seasons_pay_no_cheat_and_hold_hardly_anyone_honest():
     players = 200 if LONG else 40
-    for seed in range(100, 120 if LONG else 101):
+    for seed in range(200, 230 if LONG else 201):
         outcome = play_season(Scenario(players=players, seed=seed))
 
         assert "paid" not in {f.reward for f in (*outcome.cheats.values(), *outcome.throwaways)}

@@ -102,6 +102,7 @@ def test_the_ranked_queue_leads_to_a_game_that_anyone_may_watch(new_seat, server
     seat.shows("Looking for a game")
     rival.post("/ladders/classic/queue")
 
+    seat.shows("This game is rated")
     seat.press("Join the game")
     game_id = seat.game_id()
     rival.post(f"/games/{game_id}/join")
@@ -116,6 +117,7 @@ def test_the_ranked_queue_leads_to_a_game_that_anyone_may_watch(new_seat, server
     seat.shows("Your rating is", ".toasts")
     seat.press("Back to the ladder")
     seat.shows("0, 0, 1", ".facts")
+    seat.shows("provisional", ".figure")
 
 
 def test_a_tournament_is_entered_for_a_confirmed_fee_played_and_won(new_seat, server):

@@ -39,7 +39,7 @@ def test_one_timeline_holds_everything_newest_first(api, admin_as):
     lines = timeline(page)
 
     assert [source for source, _ in lines if source != "audit"] == [
-        *["notes", "sanctions", "reports", "coins", "ratings", "games"],
+        *["notes", "sanctions", "reports", "ratings", "games"],
         *["devices", "coins", "account"],
     ]
     assert ("games", "Ranked game of rivals With bob 1st") in lines

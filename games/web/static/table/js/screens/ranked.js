@@ -106,18 +106,24 @@ export async function seasonScreen({ show, signal }, slug, number) {
     Rating,
     Reward: (line) => line.reward > 0 && amount(line.reward),
   };
-  const [board, mine] = await Promise.all([
-    standings(`${path}/standings?season=${number}&limit=25`, columns, signal),
-    get(`${path}/standings/me?season=${number}`, signal).catch(missing),
-  ]);
+  // A reward that is held can still be paid, or lost.
+  async function results() {
+    const [board, mine] = await Promise.all([
+      standings(`${path}/standings?season=${number}&limit=25`, columns, signal),
+      get(`${path}/standings/me?season=${number}`, signal).catch(missing),
+    ]);
+    return [
+      mine && panel("Your season", standing(mine, { isOver: true })),
+      panel("Final standings", board),
+    ];
+  }
   show(
     page(
       `${ladder.name}, season ${number}`,
       "This season is over.",
       h(
         "div.narrow",
-        mine && panel("Your season", standing(mine, { isOver: true })),
-        panel("Final standings", board),
+        await live(results, signal),
         h("p", link("Back to the ladder", `#/ranked/${slug}`)),
       ),
     ),
