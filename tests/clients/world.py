@@ -83,6 +83,10 @@ class World:
         return [self.you] if self.operation in NOT_AS_STAFF else [self.you, self.staff]
 
     def real_fields(self, body):
+        if self.operation == "join_queue":
+            return {"also": ["classic"]}
+        if self.operation == "quick_play":
+            return {"seats": 2, "cpu_after_seconds": None}
         names = REAL_FIELDS.intersection(body) | NEEDED_FIELDS.get(self.operation, set())
         return {name: getattr(self, name) for name in names}
 
