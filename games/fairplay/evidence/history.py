@@ -81,7 +81,7 @@ def who_stand_out(
     """
 
     def at_least(games: int, opposed: QuerySet[Any], *by: str) -> QuerySet[Any]:
-        counted = opposed.values("player", *by).annotate(games=Count("*"))
+        counted: QuerySet[Any] = opposed.values("player", *by).annotate(games=Count("*"))
         return counted.filter(games__gte=games).values_list("player", flat=True)
 
     were_left = _opposed(player_ids, place=1, other__exit=Appearance.Exit.LEFT_EARLY)

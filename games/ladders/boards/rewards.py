@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -144,7 +145,7 @@ def _save(earned: Earned) -> None:
 
 
 def _suspects(player_ids: Collection[UUID]) -> set[UUID]:
-    answers = suspects_wanted.send(Season, player_ids=player_ids)
+    answers: list[tuple[Any, Any]] = suspects_wanted.send(Season, player_ids=player_ids)
     return {player_id for _, found in answers for player_id in found}
 
 
