@@ -142,9 +142,9 @@ class FlagAdmin(CaseAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Flag]:
         held = rewards.held_rewards().filter(player__flags=OuterRef("pk")).order_by("held_until")
-        flags: QuerySet[Flag] = super().get_queryset(request).prefetch_related("players")
-        flags = flags.annotate(held_until=Subquery(held.values("held_until")[:1]))
-        return flags
+        until = Subquery(held.values("held_until")[:1])
+        flags: QuerySet[Flag] = super().get_queryset(request).annotate(held_until=until)
+        return flags.prefetch_related("players")
 
     def reward_held_until(self, flag: Any) -> object:
         return flag.held_until if flag.status == Flag.Status.OPEN else None
