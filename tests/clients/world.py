@@ -30,6 +30,8 @@ NEEDED_FIELDS = {
     "change_email": {"password"},
     "link_apple": {"password"},
     "link_google": {"password"},
+    "link_oidc": {"password"},
+    "replay_webhook": {"since"},
     "change_password": {"password", "new_password"},
     "add_entrants": {"players"},
     "add_prize_item": {"item"},
@@ -193,6 +195,18 @@ class World:
             for made in self.staff.get("/announcements")["results"]:
                 self.staff.post(f"/announcements/{made['id']}/withdraw", REASON)
 
+    @property
+    def url(self):
+        return f"{self.server.url}/api/v1/no-receiver"
+
+    @property
+    def since(self):
+        return clock.now().isoformat()
+
+    @cached_property
+    def webhook_id(self):
+        return self.staff.post("/webhooks", {"url": self.url}, expect=201)["id"]
+
     def clear_away(self):
         """Leaves no clock running, nobody queued and nothing awaiting staff."""
         for event in self.staff.get("/tournaments?status=open,running,paused")["results"]:
@@ -203,6 +217,9 @@ class World:
                 end = "withdraw" if self.operation == "withdraw_adjustment" else "reject"
                 self.staff.post(f"/adjustments/{grant['id']}/{end}", REASON)
         self.take_down_the_news()
+        if "webhook" in self.operation:
+            for webhook in self.staff.get("/webhooks?limit=200")["results"]:
+                self.staff.call("DELETE", f"/webhooks/{webhook['id']}", expect=204)
         for player in (self.you, self.other, self.staff):
             leave_everything(player)
         if self.operation == "block_player":
