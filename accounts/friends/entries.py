@@ -47,9 +47,8 @@ def entry_or_404(player_id: UUID, other_id: UUID) -> FriendEntry:
 
 def show(player_id: UUID, rows: Sequence[Row]) -> list[FriendEntry]:
     online = {other_id for _, _, _, _, is_online, other_id, *_ in rows if is_online}
-    games: dict[UUID, UUID | None] = {}
-    for _, playing in games_wanted.send(Friendship, viewer_id=player_id, player_ids=online):
-        games |= playing
+    answers: list[Any] = games_wanted.send(Friendship, viewer_id=player_id, player_ids=online)
+    games = {friend_id: game for _, playing in answers for friend_id, game in playing.items()}
     entries = []
     for _, _, status, since, is_online, *columns in rows:
         other = PlayerRef.of_row(*columns)

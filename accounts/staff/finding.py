@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
@@ -36,7 +36,7 @@ def matching_player_ids(term: str) -> list[UUID]:
         starts = Q(search_key__range=(key, f"{key}\U0010ffff"))
     present = Player.objects.values_list("pk", flat=True)
     former = FormerName.objects.values_list("player", flat=True)
-    ways = [present.filter(exactly)]
+    ways: list[QuerySet[Any, UUID]] = [present.filter(exactly)]
     if key:
         ways += [
             ids.filter(way) for way in (Q(search_key=key), starts) for ids in (present, former)

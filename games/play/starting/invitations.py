@@ -16,10 +16,11 @@ from games.play import interventions, selectors, store
 
 
 def find_invitee(inviter_id: UUID, name_or_id: str | UUID) -> Player:
-    named = Player.objects.named(name_or_id) if isinstance(name_or_id, str) else None
-    wanted_id = name_or_id if isinstance(name_or_id, UUID) else named and named.id
-    player = players_in_good_standing().filter(pk=wanted_id).first()
-    if player is None:
+    if isinstance(name_or_id, UUID):
+        player = Player.objects.filter(pk=name_or_id).first()
+    else:
+        player = Player.objects.named(name_or_id)
+    if player is None or not players_in_good_standing().filter(pk=player.id).exists():
         raise _no_such_player(name_or_id)
     require_not_blocking(inviter_id, player.id, player.name)
     if blocks_among([inviter_id, player.id]) or not takes_invitations(
