@@ -36,11 +36,13 @@ class FriendEntry(msgspec.Struct, frozen=True, gc=False):
 
 def rows_of(player_id: UUID, status: FriendStatus | None) -> list[Row]:
     """For `paginate_list` and `show`. Hundreds of models would cost more than their query."""
-    return _all_rows(player_id, [status] if status else get_args(FriendStatus), clock.now())
+    statuses, now = [status] if status else get_args(FriendStatus), clock.now()
+    return _all_rows(player_id, statuses, selectors.live_processes(now), now)
 
 
 def entry_or_404(player_id: UUID, other_id: UUID) -> FriendEntry:
-    for entry in show(player_id, _one_row(player_id, other_id, clock.now())):
+    now = clock.now()
+    for entry in show(player_id, _one_row(player_id, other_id, selectors.live_processes(now), now)):
         return entry
     raise NotFound("That player is not in your list.")
 
@@ -58,17 +60,21 @@ def show(player_id: UUID, rows: Sequence[Row]) -> list[FriendEntry]:
 
 
 @Read
-def _all_rows(player_id: UUID, statuses: Collection[str], now: datetime) -> QuerySet[Any, Row]:
-    return _rows(player_id, now).filter(status__in=statuses)
+def _all_rows(
+    player_id: UUID, statuses: Collection[str], processes: Collection[UUID], now: datetime
+) -> QuerySet[Any, Row]:
+    return _rows(player_id, processes, now).filter(status__in=statuses)
 
 
 @Read
-def _one_row(player_id: UUID, other_id: UUID, now: datetime) -> QuerySet[Any, Row]:
-    return _rows(player_id, now).filter(other=other_id)
+def _one_row(
+    player_id: UUID, other_id: UUID, processes: Collection[UUID], now: datetime
+) -> QuerySet[Any, Row]:
+    return _rows(player_id, processes, now).filter(other=other_id)
 
 
-def _rows(player_id: UUID, now: datetime) -> QuerySet[Any, Row]:
+def _rows(player_id: UUID, processes: Collection[UUID], now: datetime) -> QuerySet[Any, Row]:
     lines = selectors.list_of(player_id, now).filter(other__is_active=True)
-    return lines.annotate(online=selectors.is_seen_online(now)).values_list(
+    return lines.annotate(online=selectors.is_seen_online(processes)).values_list(
         "other__search_key", "pk", "status", "since", "online", *shown_columns("other__")
     )
