@@ -28,7 +28,6 @@ class FriendEntry(msgspec.Struct, frozen=True, gc=False):
 
     player: PlayerRef
     status: FriendStatus
-    since: datetime
     online: bool | None = None
     playing: bool | None = None
     game: UUID | None = None
@@ -48,14 +47,14 @@ def entry_or_404(player_id: UUID, other_id: UUID) -> FriendEntry:
 
 
 def show(player_id: UUID, rows: Sequence[Row]) -> list[FriendEntry]:
-    online = {other_id for _, _, _, _, is_online, other_id, *_ in rows if is_online}
+    online = {other_id for _, _, _, is_online, other_id, *_ in rows if is_online}
     answers: list[Any] = games_wanted.send(Friendship, viewer_id=player_id, player_ids=online)
     games = {friend_id: game for _, playing in answers for friend_id, game in playing.items()}
     entries = []
-    for _, _, status, since, is_online, *columns in rows:
+    for _, _, status, is_online, *columns in rows:
         other = PlayerRef.of_row(*columns)
         presence = (is_online, other.id in games, games.get(other.id)) if status == "friend" else ()
-        entries.append(FriendEntry(other, status, since, *presence))
+        entries.append(FriendEntry(other, status, *presence))
     return entries
 
 
@@ -76,5 +75,5 @@ def _one_row(
 def _rows(player_id: UUID, processes: Collection[UUID], now: datetime) -> QuerySet[Any, Row]:
     lines = selectors.list_of(player_id, now).filter(other__is_active=True)
     return lines.annotate(online=selectors.is_seen_online(processes)).values_list(
-        "other__search_key", "pk", "status", "since", "online", *shown_columns("other__")
+        "other__search_key", "pk", "status", "online", *shown_columns("other__")
     )

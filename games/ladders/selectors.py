@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 
 from common import clock
 from common.db.reads import Read
@@ -42,13 +42,22 @@ def running_seasons(ladder_ids: Collection[int]) -> QuerySet[Season]:
 
 def season_of(slug: str, number: int | None = None) -> Season:
     """With no number, the running one."""
-    seasons = Season.objects.select_related("ladder").filter(ladder__slug=slug)
-    which = Q(number=number) if number else Q(status=Season.Status.RUNNING)
-    if season := seasons.filter(which).first():
+    for season in _season_numbered(slug, number) if number else _season_running(slug):
         return season
     raise NotFound(
         say("{ladder} has no season {number}.", ladder=ladder_named(slug), number=number)
     )
+
+
+@Read
+def _season_numbered(slug: str, number: int) -> QuerySet[Season]:
+    return Season.objects.select_related("ladder").filter(ladder__slug=slug, number=number)
+
+
+@Read
+def _season_running(slug: str) -> QuerySet[Season]:
+    running = Season.objects.select_related("ladder").filter(status=Season.Status.RUNNING)
+    return running.filter(ladder__slug=slug)
 
 
 def skill_of(career: Career | None, season: Season, now: datetime) -> Skill:

@@ -88,8 +88,7 @@ class LaddersView(ApiView):
     @operation("list_ladders", answers={200: Page[LadderDetails]})
     def get(self, request: Request, query: PageQuery) -> HttpResponse:
         running = Season.objects.filter(status=Season.Status.RUNNING).select_related("ladder")
-        seasons = running.prefetch_related("ladder__tiers__item", "ladder__rank_rewards__item")
-        page = paginate(request, query, seasons, order=["ladder_id"], show=lambda season: season)
+        page = paginate(request, query, running, order=["ladder_id"], show=lambda season: season)
         return reply(Page(_show_ladders(page.results), page.next))
 
 

@@ -1,8 +1,12 @@
 """A season's tiers and rewards: the ladder's while it runs, and a copy of them once it is over."""
 
-import msgspec
+from typing import Any
 
-from games.ladders.models import Season
+import msgspec
+from django.db.models import QuerySet
+
+from common.db.reads import Read
+from games.ladders.models import RankReward, Season, Tier
 
 
 class LadderTier(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -54,14 +58,19 @@ class Awards(msgspec.Struct, frozen=True):
 def awards_of(season: Season) -> Awards:
     if season.final_awards is not None:
         return msgspec.convert(season.final_awards, Awards)
-    ladder = season.ladder
     return Awards(
-        [
-            LadderTier(tier.name, tier.from_rating, tier.reward, tier.item and tier.item.slug)
-            for tier in ladder.tiers.all()
-        ],
-        [
-            LadderRankReward(row.down_to_rank, row.reward, row.item and row.item.slug)
-            for row in ladder.rank_rewards.all()
-        ],
+        [LadderTier(*row) for row in _tiers(season.ladder_id)],
+        [LadderRankReward(*row) for row in _rank_rewards(season.ladder_id)],
     )
+
+
+@Read
+def _tiers(ladder_id: int) -> QuerySet[Tier, Any]:
+    tiers = Tier.objects.filter(ladder=ladder_id)
+    return tiers.values_list("name", "from_rating", "reward", "item__slug")
+
+
+@Read
+def _rank_rewards(ladder_id: int) -> QuerySet[RankReward, Any]:
+    rewards = RankReward.objects.filter(ladder=ladder_id)
+    return rewards.values_list("down_to_rank", "reward", "item__slug")

@@ -85,8 +85,7 @@ def test_to_a_blocked_player_a_request_seems_unanswered(api, ada, bob):
 
     to_blocker, to_another = ask(bob, ada), ask(bob, cy)
 
-    unalike = {key for key in to_blocker if to_blocker[key] != to_another[key]}
-    assert unalike == {"player", "since"}
+    assert to_blocker | {"player": None} == to_another | {"player": None}
     assert (listed(ada), ada.get("/me/events")["events"]) == ({}, [])
     assert names_at(bob, "/players?name=ad") == ["ada"]
     assert ask(ada, bob, expect=409)["code"] == "player_blocked"
