@@ -19,7 +19,9 @@ import games.fairplay.urls
 import games.ladders.urls
 import games.lessons.urls
 import games.play.urls
+import games.statistics.urls
 import games.tournaments.urls
+import games.watching.urls
 import operations.announcements.urls
 import operations.feed.urls
 import operations.overview.urls
@@ -50,6 +52,8 @@ api_patterns = [
     *games.fairplay.urls.api_patterns,
     *games.ladders.urls.api_patterns,
     *games.tournaments.urls.api_patterns,
+    *games.statistics.urls.api_patterns,
+    *games.watching.urls.api_patterns,
     *games.lessons.urls.api_patterns,
     *operations.announcements.urls.api_patterns,
     *operations.overview.urls.api_patterns,

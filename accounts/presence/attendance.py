@@ -2,14 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Mapping
 from datetime import timedelta
 from uuid import UUID
 
 from django.db import Error, transaction
 
 from accounts import listening
-from accounts.presence.models import Presence, Process
+from accounts.presence import spectators
+from accounts.presence.models import Crowd, Presence, Process
 from common import clock
+from common.db import lists
 from common.db.batching import DatabaseThreads
 from common.ids import new_id
 
@@ -28,11 +31,15 @@ class Attendance:
     def __init__(self) -> None:
         self._id = new_id()
         self._reported: set[UUID] = set()
+        self._crowds: Mapping[UUID, int] = {}
         self._renewed_at = clock.now() - LEASE
 
-    def report(self, present: set[UUID]) -> None:
+    def report(self, present: set[UUID], crowds: Mapping[UUID, int] = {}) -> None:
+        """`crowds` is the number of spectators at each game that has any."""
         now = clock.now()
-        if present == self._reported and (not present or now - self._renewed_at < RENEWED_AFTER):
+        if (present, crowds) == (self._reported, self._crowds) and (
+            not present or now - self._renewed_at < RENEWED_AFTER
+        ):
             return
         with transaction.atomic():
             process, is_new = Process.objects.update_or_create(
@@ -45,7 +52,14 @@ class Attendance:
                 Presence.objects.filter(process=process, player__in=leavers).delete()
             arrivals = [Presence(player=pk, process=process) for pk in present - stored]
             Presence.objects.bulk_create(arrivals, ROWS_A_QUERY, ignore_conflicts=True)
-        self._reported, self._renewed_at = present, now
+            self._report_crowds(crowds, stored={} if is_new else self._crowds)
+        self._reported, self._crowds, self._renewed_at = present, crowds, now
+
+    def _report_crowds(self, crowds: Mapping[UUID, int], stored: Mapping[UUID, int]) -> None:
+        if emptied := stored.keys() - crowds.keys():
+            Crowd.objects.filter(process=self._id, game__in=emptied).delete()
+        changed = crowds.items() - stored.items()
+        lists.upsert([Crowd(game=pk, process_id=self._id, spectators=n) for pk, n in changed])
 
 
 async def keep_reporting() -> None:
@@ -53,6 +67,8 @@ async def keep_reporting() -> None:
     while True:
         await asyncio.sleep(REPORT_SECONDS)
         try:
-            await thread.run(attendance.report, listening.take_attendance())
+            await thread.run(
+                attendance.report, listening.take_attendance(), spectators.take_count()
+            )
         except Error as error:
             logger.warning("Presence must wait for the database: %s", error)

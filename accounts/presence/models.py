@@ -16,3 +16,12 @@ class Presence(Internal):
     pk = models.CompositePrimaryKey("player", "process")
     player = models.UUIDField()
     process = models.ForeignKey(Process, models.CASCADE, related_name="+")
+
+
+class Crowd(Internal):
+    """How many spectators one process has at one game."""
+
+    pk = models.CompositePrimaryKey("game", "process")
+    game = models.UUIDField()
+    process = models.ForeignKey(Process, models.CASCADE, related_name="+")
+    spectators = models.PositiveIntegerField()

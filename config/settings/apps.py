@@ -7,6 +7,8 @@ INSTALLED_APPS = [
     "operations.feed",
     "operations.webhooks",
     "operations.announcements",
+    "games.statistics",
+    "games.watching",
     "games.fairplay",
     "games.web",
     "games.lessons",
@@ -60,6 +62,8 @@ RECEIVER_ORDER = [
     "economy",  # Locks wallets.
     "economy.purchases",
     "economy.shop",
+    "games.statistics",  # Locks statistics.
+    "games.watching",
     "accounts.push",
     "accounts.friends",
     "accounts.blocking",

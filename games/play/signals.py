@@ -2,6 +2,9 @@ from django.dispatch import Signal
 
 # A game is always a GameSnapshot.
 
+# Sent with `games`, inside the transaction that stores them for the first time.
+games_made = Signal()
+
 # Sent with `games`, oldest first, inside the transaction that settles them. Each game that finishes
 # or is aborted is in exactly one such list. A receiver appends to `notices` whatever players must
 # be told, since inboxes are locked last and all at once.

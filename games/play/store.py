@@ -24,6 +24,7 @@ from common.scheduling.sweeps import all_sweeps
 from common.uptime import heartbeat
 from games.play import pace, packs
 from games.play.models import Game, PackedSteps, Reminder, Seat, StoredStep
+from games.play.signals import games_made
 from games.play.snapshots import Change, GameSnapshot, Step
 
 TOPIC = "games"
@@ -168,10 +169,12 @@ def steps_of(game: GameSnapshot, *, after: int = 0) -> Iterator[Step]:
         after = steps[-1].version
 
 
-def histories_of(games: Collection[GameSnapshot]) -> dict[UUID, Iterator[Step]]:
+def histories_of(
+    games: Collection[GameSnapshot], *, together_up_to: int = SLICE
+) -> dict[UUID, Iterator[Step]]:
     """`steps_of` each game. Most are short, and those share their queries."""
     histories = {game.id: steps_of(game) for game in games}
-    short = {game.id for game in games if game.version <= SLICE}
+    short = {game.id for game in games if game.version <= together_up_to}
     for game_id, rows in groupby(_read_all_steps(short), itemgetter(0)):
         histories[game_id] = map(decode_step, [step for _, step in rows])
         short.remove(game_id)
@@ -220,6 +223,7 @@ def insert(snapshots: Sequence[GameSnapshot]) -> None:
     lists.insert(seats)
     slow = [each for each in snapshots if pace.is_correspondence(each.turn_seconds)]
     lists.insert([Reminder(game_id=each.id, due_at=now) for each in slow])
+    games_made.send(Game, games=snapshots)
 
 
 def drop_vacated_seats(player_id: UUID, games: Iterable[GameSnapshot]) -> None:

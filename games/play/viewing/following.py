@@ -1,7 +1,7 @@
 """Following a game's events. Whoever is up to date is served from wake-ups, with no query."""
 
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from uuid import UUID
 
@@ -9,6 +9,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from accounts.listening import Subscription
+from accounts.presence.spectators import watching
 from common import clock
 from common.api import streams
 from common.api.replies import encode
@@ -52,11 +53,13 @@ async def poll(
             return shown, None
         return await load_as_viewer(game_id, player_id)
 
-    with listener:
+    with listener, ExitStack() as counted:
         after = query.after
         game, viewer = await look()
         streams.require_issued(after, latest=game.version)
         audience = Audience.of(game) if viewer is None else None
+        if audience and query.wait:
+            counted.enter_context(watching(game_id, player_id))
         news: list[Wakeup] = []
         if must_wait := game.version == after and query.wait:
             del game  # Its cards are a third of what a waiting request would hold.
@@ -82,11 +85,11 @@ async def follow(
 ) -> streams.Source:
     """It ends after the game's last event, or once the player may no longer see the game."""
     steps: list[Step] = []
-    with suppress(NotFound):
+    with suppress(NotFound), ExitStack() as counted:
         while True:
             if _needs_a_snapshot(steps):
                 game, viewer = await load_as_viewer(game_id, player_id)
-                audience = Audience.of(game) if viewer is None else None
+                audience = _join_audience(game, player_id, counted) if viewer is None else None
                 if _is_far_behind(game, after):
                     async for events in _backlog(game, viewer, after):
                         yield events
@@ -107,6 +110,13 @@ async def follow(
                 await audience.feeds.take()
             # A friend's right to watch may have ended. With no steps, it is checked again.
             steps = _carried(news, after) if is_open_to(game, player_id) else []
+
+
+def _join_audience(game: GameSnapshot, player_id: UUID, counted: ExitStack) -> Audience:
+    """They count as one spectator until `counted` closes, however often this is called."""
+    counted.close()
+    counted.enter_context(watching(game.id, player_id))
+    return Audience.of(game)
 
 
 def _needs_a_snapshot(steps: Sequence[Step]) -> bool:

@@ -32,6 +32,8 @@ from games.play import store
 from games.play.models import Seat
 from games.play.selectors import GameRecord, records_of
 from games.play.viewing.visibility import GameView, view_of
+from games.statistics.figures import Figures
+from games.statistics.models import Totals
 from games.tournaments import models as tournaments
 from games.tournaments.shapes import EntryView
 from operations.announcements.models import Announcement, Muting, Receipt
@@ -94,6 +96,7 @@ SECTIONS = {
         _games,
         key="game_id",
     ),
+    "statistics": columns("Statistics", Totals, "ruleset", *Figures._fields),
     "lessons": columns("Lesson", Progress, "lesson", "game", "completed_at"),
     "careers": columns("Career", ladders.Career, *_RECORD, ladder="ladder__slug"),
     "seasons": columns(
@@ -141,6 +144,9 @@ LEFT_OUT = {
         "ladders.Meeting.first",
         "ladders.Meeting.second",
         "ladders.Wait.player",
+        "statistics.Performance.player",
+        "statistics.Rivalry.first",
+        "statistics.Rivalry.second",
     ],
     "It is a secret that signs the player in": [
         "accounts.Token.device",
@@ -155,11 +161,13 @@ LEFT_OUT = {
         "accounts.Renaming.player",
         "announcements.Announcement.pushed_up_to",
         "common.KeptAnswer.player",
+        "presence.Crowd.game",
         "presence.Presence.player",
         "push.Push.device",
         "push.Push.game",
         "push.Push.names",
         "staff.PasswordSource.player",
+        "statistics.Backlog.game",
         "tournaments.Nudge.leaver",
         "tournaments.Tournament.series",
     ],

@@ -1,0 +1,1 @@
+"""How each player has done in each rule set, kept up as their games settle."""

@@ -1,0 +1,1 @@
+"""The public games that are being played, for spectators to choose from."""
