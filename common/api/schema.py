@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from http import HTTPStatus
 from inspect import getdoc
-from typing import Any
+from types import NoneType
+from typing import Any, get_args
 
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
@@ -78,7 +79,8 @@ class OperationSchema(AutoSchema):
                 operation["parameters"] = parameters
             if body := self.declared.body:
                 content = {JSON: self._media(body, is_answer=False)}
-                operation["requestBody"] = {"required": True, "content": content}
+                is_required = NoneType not in get_args(body)
+                operation["requestBody"] = {"required": is_required, "content": content}
             operation["responses"] = self._responses()
         return operation
 

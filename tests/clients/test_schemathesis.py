@@ -73,7 +73,7 @@ def draw(strategy, count):
 def generated(operation):
     """Yields each case, and whether it is valid. The document's own example comes first."""
     body = operation.definition.raw.get("requestBody", {}).get("content", {}).get(JSON)
-    if example := body and EXAMPLES.get(body["schema"]["$ref"].rpartition("/")[2]):
+    if example := body and EXAMPLES.get(body["schema"].get("$ref", "").rpartition("/")[2]):
         path = {parameter.name: "" for parameter in operation.path_parameters}
         yield operation.Case(path_parameters=path, body=example, media_type=JSON), True
     for case in draw(operation.as_strategy(GenerationMode.POSITIVE), VALID_CASES):

@@ -48,7 +48,7 @@ def _wish(slug: str, body: NewTicket, ladders: Mapping[str, Ladder]) -> Wish:
 
 
 def _join_queues(calls: list[Call]) -> Answers:
-    asked = [(call.arguments["slug"], call.arguments["body"]) for call in calls]
+    asked = [(call.arguments["slug"], call.arguments["body"] or NewTicket()) for call in calls]
     callers = [caller_of(call.request).pk for call in calls]
     ladders, wishes, numbers = _ladders_in(asked), {}, {}
     for number, (player_id, (slug, body)) in enumerate(zip(callers, asked, strict=True)):
@@ -98,8 +98,9 @@ class QueueView(UrgentApiView):
             429: ["queue_cooldown"],
         },
     )
-    def post(self, request: Request, slug: str, body: NewTicket) -> HttpResponse:
+    def post(self, request: Request, slug: str, body: NewTicket | None) -> HttpResponse:
         """Looks for a game. Poll the ticket or listen on `/me/events`, or it lapses in a minute."""
+        body = body or NewTicket()
         wish = _wish(slug, body, _ladders_in([(slug, body)]))
         return reply(tickets.show_ticket(queues.enqueue(caller_of(request).pk, *wish)))
 

@@ -161,3 +161,12 @@ def test_nobody_waits_fifteen_seconds(seats, arrivals):
 
     assert max(report.waits) < 15
     assert (report.human_share >= 0.9) == (arrivals >= 20)
+
+
+@pytest.mark.embedded_only
+def test_a_ticket_needs_no_body(ada):
+    for nothing in (b"null", b"", b"{}"):
+        assert ada.request("POST", "/ladders/classic/queue", content=nothing).status_code == 200
+
+    described = ada.get("/openapi.json")["paths"]["/api/v1/ladders/{slug}/queue"]["post"]
+    assert described["requestBody"]["required"] is False
