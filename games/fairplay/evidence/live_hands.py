@@ -35,9 +35,12 @@ class _Demo(NamedTuple):
 
 def suspicions(demo_rows: Sequence[Game]) -> Iterator[Suspicion]:
     """One pass over the games that were in play serves all of these demo games."""
-    demos = [_demo(row) for row in demo_rows]
+    demos = []
+    for row in demo_rows:
+        with logged_and_skipped("Reading a position", row.pk):
+            demos.append(_demo(row))
     public = Game.objects.filter(mode__in=PUBLIC_MODES).values_list("pk", "snapshot")
-    since = min(demo.made_at for demo in demos)
+    since = min(row.created_at for row in demo_rows)
     # In this order, a game that is settled between the two reads is still found.
     stored = dict(public.filter(settled_at=None)) | dict(public.filter(settled_at__gte=since))
     for game_id, snapshot in stored.items():

@@ -145,7 +145,8 @@ def test_a_game_that_throws_does_not_stop_the_sweep(ada, bob, workers, caplog):
     workers.sweep()
 
     assert types_since(ada, sound) == ["timeout"]
-    assert [broken["id"] in record.getMessage() for record in caplog.records] == [True]
+    # Once by the clocks, and once by the check of its position for a live hand.
+    assert [broken["id"] in record.getMessage() for record in caplog.records] == [True, True]
 
     row.update(snapshot=stored)
     workers.wait_and_sweep(11)
