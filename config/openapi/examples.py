@@ -93,7 +93,7 @@ EXAMPLES: dict[str, Schema] = {
     "Undo": {"type": "undo"},
     "Pass": {"type": "pass"},
     "Resign": {"type": "resign"},
-    "JoinEvent": _event("join", 1, player=_ADA),
+    "JoinEvent": _event("join", 1, player=_ADA, cpu=None),
     "DrawEvent": _DREW,
     "MeldEvent": _event("meld", 4, meld=0, cards=_RUN, shown=_RUN, points=18, owed=[]),
     "SummonEvent": _event("summon", 5, card="M", price=0, next_price=100),

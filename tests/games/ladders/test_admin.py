@@ -107,7 +107,7 @@ def test_the_quick_play_page_shows_the_waiting_tables(admin_as, ada):
 
 def test_closing_a_season_shows_what_it_will_pay_and_pays_that(administrator, admin_as):
     players, season = fill_board(RATINGS), season_of("rivals")
-    accounts.rename(players[0].id, "the best")
+    accounts.rename(players[0].id, "the best", is_forced=False)
     url = CloseSeason.url(season)
     assert admin_as("economist").act(url, reason="Early").status_code == 403
 
