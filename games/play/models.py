@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import Player
 from common import clock
@@ -79,6 +79,8 @@ class Seat(Internal):
     place = models.PositiveSmallIntegerField(null=True)
     score = models.BigIntegerField(null=True)
     misties_bought = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # In correspondence, the deadline that stood when a push for this player was last considered.
+    alerted_for = models.DateTimeField(null=True)
 
     class Meta(Internal.Meta):
         indexes = [
@@ -108,6 +110,19 @@ class Reminder(Internal):
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
     due_at = models.DateTimeField(db_index=True)
+
+
+def by_correspondence(game: str = "pk") -> Exists:
+    """A filter for live games. Those with long turns are the ones that have a reminder."""
+    return Exists(Reminder.objects.filter(game=OuterRef(game)))
+
+
+class Outage(Internal):
+    """Time that some correspondence games may still be owed."""
+
+    ended_at = models.DateTimeField()
+    gap = models.DurationField()
+    given_through = models.DateTimeField(null=True)  # The deadline that the sweep has reached.
 
 
 class StoredStep(Internal):

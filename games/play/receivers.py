@@ -13,7 +13,7 @@ from common.uptime.heartbeat import service_resumed
 from games.play import interventions, selectors
 from games.play.starting import invitations
 from games.play.viewing import friends
-from games.play.workers import clocks
+from games.play.workers import outages
 from games.rules import Mode
 
 BARRED_MODES: dict[str, list[Mode]] = {
@@ -25,7 +25,7 @@ BARRED_MODES: dict[str, list[Mode]] = {
 
 @receiver(service_resumed)
 def give_time_back(gap: timedelta, **_: Any) -> None:
-    clocks.give_back(gap)
+    outages.give_back(gap)
 
 
 @receiver(player_renamed)

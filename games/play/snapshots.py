@@ -54,6 +54,7 @@ class GameSnapshot(Struct, frozen=True, gc=False, array_like=True, kw_only=True)
     quiet_events: int = 0  # How many of the latest events are QUIET_EVENTS.
     moves_in_turn: int = 0
     moves_by_seat: dict[int, int] = {}  # In the whole game.
+    outage_given_back: datetime | None = None  # In correspondence: when the latest such ended.
 
     @property
     def is_live(self) -> bool:

@@ -3,8 +3,16 @@ from common.models import Pulse
 from common.scheduling.due import due
 from common.scheduling.sweeps import Queue, sweep
 from common.uptime import heartbeat
-from games.play.models import UNPACKED, Game, Reminder
-from games.play.workers import clocks, cpu_turns, packing, reminders, settlement, turn_alerts
+from games.play.models import UNPACKED, Game, Outage, Reminder
+from games.play.workers import (
+    clocks,
+    cpu_turns,
+    outages,
+    packing,
+    reminders,
+    settlement,
+    turn_alerts,
+)
 
 
 # With nothing to expire it still runs now and then, to show `/readyz` that clocks work.
@@ -17,6 +25,11 @@ def expire_deadlines() -> None:
 @sweep(every=0.25, when=[due(Game, duty=Game.Duty.PLAY_CPU)], starts_clocks=True)
 def play_cpu_turns() -> None:
     cpu_turns.play_due_turns()
+
+
+@sweep(every=0.25, when=[Outage.objects.all()])
+def give_outages_back() -> None:
+    outages.give_back_to_a_batch()
 
 
 @sweep(every=0.5, when=[due(Game, duty=Game.Duty.SETTLE)])

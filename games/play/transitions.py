@@ -129,10 +129,13 @@ def add_time(game: GameSnapshot, extra: timedelta, now: datetime) -> Change:
     return _change(game, [event], now, deadline=game.deadline and game.deadline + extra)
 
 
-def give_back(game: GameSnapshot, gap: timedelta, now: datetime) -> Change:
+def give_back(
+    game: GameSnapshot, gap: timedelta, now: datetime, *, outage: datetime | None = None
+) -> Change:
     event = ClockMoved(None, "outage", paused=False)
     grace = max(TIME_TO_RECONNECT, min(gap * SHARE_OF_A_LONG_OUTAGE, LONGEST_TIME_TO_RECONNECT))
-    return _change(game, [event], now, deadline=_postponed(game, gap, earliest=now + grace))
+    deadline = _postponed(game, gap, earliest=now + grace)
+    return _change(game, [event], now, deadline=deadline, outage_given_back=outage)
 
 
 def renamed(game: GameSnapshot, seat: int, player: PlayerRef) -> GameSnapshot:

@@ -1,6 +1,6 @@
-"""Deadlines: enforced by the sweep or by a late request, and given back after an outage."""
+"""Deadlines: enforced by the sweep or by a late request."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 
@@ -10,7 +10,7 @@ from games.play import store, transitions
 from games.play.models import Game
 from games.play.signals import deadlines_enforced
 from games.play.snapshots import Change, GameSnapshot
-from games.play.workers import duties
+from games.play.workers import duties, outages
 
 BATCH_SIZE = 250
 
@@ -25,6 +25,8 @@ def expire_overdue() -> None:
     def expire(game: GameSnapshot) -> Change | None:
         if not game.is_overdue(playable_until):
             return None
+        if extended := outages.still_owed(game):
+            return extended
         lateness.append(_seconds_overdue(game))
         return transitions.expire(game, clock.now())
 
@@ -47,6 +49,9 @@ def expire_if_overdue(game: GameSnapshot, arrived: datetime) -> None:
         (game,) = store.lock_games([game.id])
         if not game.is_overdue(judged_at):
             return
+        if extended := outages.still_owed(game):
+            store.save_locked([extended])
+            return
         changes = [transitions.expire(game, clock.now())]
         store.save_locked(changes)
     deadlines_enforced.send_robust(Game, lateness=[_seconds_overdue(game)], changes=changes)
@@ -55,15 +60,3 @@ def expire_if_overdue(game: GameSnapshot, arrived: datetime) -> None:
 def _seconds_overdue(game: GameSnapshot) -> float:
     assert game.deadline is not None
     return (clock.now() - game.deadline).total_seconds()
-
-
-def give_back(gap: timedelta) -> None:
-    running = Game.objects.filter(duty=Game.Duty.EXPIRE, due_at__isnull=False)
-    game_ids = sorted(running.values_list("pk", flat=True))
-    for start in range(0, len(game_ids), BATCH_SIZE):
-        changes = []
-        for game_id, stored in store.lock_undecoded(game_ids[start : start + BATCH_SIZE]):
-            with duties.faults_set_aside(game_id, Game.Duty.EXPIRE):
-                if (game := store.decode_game(stored)).shown_deadline:
-                    changes.append(transitions.give_back(game, gap, clock.now()))
-        store.save_locked(changes)

@@ -2,13 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
 
 from accounts.presence.selectors import presences
 from accounts.push import outbox
 from accounts.push.alerts import Alert
-from accounts.push.models import Target
+from accounts.push.models import Push, Target
 from common import clock
+from common.db import lists
 from common.wording import say
 from games.play import pace, store
 from games.play.models import Game, Seat
@@ -27,10 +29,14 @@ def alert_correspondents() -> None:
 
 
 def _alert_turns_ending(after: datetime, by: datetime) -> None:
-    """It looks at turns as they stand, so it also reaches a player who leaves during theirs."""
+    """It looks at turns as they stand, so it also reaches a player who leaves during theirs.
+
+    A correspondence seat is not read again in a turn, once its push is sent or needs none.
+    """
     if not Target.objects.exists():
         return
     absent = Seat.objects.filter(
+        ~Q(alerted_for=F("game__due_at")),
         Exists(Target.objects.filter(device__player=OuterRef("player"))),
         ~Exists(presences().filter(player=OuterRef("player"))),
         is_settled=False,
@@ -38,11 +44,29 @@ def _alert_turns_ending(after: datetime, by: datetime) -> None:
         game__duty=Game.Duty.EXPIRE,
         game__due_at__range=(after, by),
     )
-    deliveries = []
-    for player_id, seat, stored in absent.values_list("player", "number", "game__snapshot"):
-        if alert := _alert_for(store.decode_game(stored), seat):
+    deliveries, seen = [], {}
+    for pk, player_id, seat, stored in absent.values_list(
+        "pk", "player", "number", "game__snapshot"
+    ):
+        game = store.decode_game(stored)
+        if alert := _alert_for(game, seat):
             deliveries.append((player_id, alert))
+        if pace.is_correspondence(game.turn_seconds):
+            seen[pk] = game.deadline
     outbox.keep_only("your_turn", deliveries, deadlines=(after, by))
+    if seen:
+        _mark(seen)
+
+
+@transaction.atomic
+def _mark(deadlines: dict[int, datetime | None]) -> None:
+    """It waits for no seat that is being settled."""
+    unsent = Push.objects.filter(game=OuterRef("game"), type="your_turn", due_at__isnull=False)
+    done = Seat.objects.filter(~Exists(unsent), pk__in=deadlines)
+    seats = list(done.select_for_update(no_key=True, skip_locked=True))
+    for seat in seats:
+        seat.alerted_for = deadlines[seat.pk]
+    lists.upsert(seats, key=["game", "number"], fields=["alerted_for"])
 
 
 def _alert_for(game: GameSnapshot, seat: int) -> Alert | None:

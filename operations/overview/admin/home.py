@@ -22,7 +22,7 @@ from economy import selectors as economy
 from games.ladders.activity import QueueSummary, queue_summaries
 from games.ladders.models import Ticket
 from games.play import store
-from games.play.models import LIVE, Game
+from games.play.models import LIVE, Game, by_correspondence
 from games.tournaments.models import Tournament
 from operations.overview import roll_ups
 from operations.overview.admin import attention
@@ -101,9 +101,8 @@ def _now(today: Day) -> Stats:
 
 def _seated(games: QuerySet[Game]) -> int | str:
     """Only a game's snapshot says who has joined it, and who has left."""
-    snapshots = list(
-        map(store.decode_game, games.values_list("snapshot", flat=True)[:MOST_GAMES_READ])
-    )
+    stored = games.exclude(by_correspondence()).values_list("snapshot", flat=True)
+    snapshots = list(map(store.decode_game, stored[:MOST_GAMES_READ]))
     players = {
         seat.player.id
         for snapshot in snapshots

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unittest.mock import Mock
 from uuid import UUID
 
 import pytest
@@ -13,6 +14,8 @@ from accounts.push.models import Push
 from accounts.push.targets import MAX_TARGETS
 from accounts.sanctions.services import impose
 from games.ladders.queueing import matchmaking
+from games.play.workers import turn_alerts
+from harness.client import sound_moves
 from tests.accounts.push.phones import push_after, register
 from tests.accounts.push.services import fcm_failure
 from tests.fixtures.staff import appoint
@@ -196,3 +199,25 @@ def test_a_correspondence_turn_is_pushed_once_and_then_reminded_of(fcm, ada, bob
         push_after(workers)
 
     assert sorted(m["data"]["type"] for m in fcm.take()) == ["invitation", "reminder", "your_turn"]
+
+
+def test_a_correspondence_game_is_not_read_again_once_pushed(fcm, ada, bob, workers, monkeypatch):
+    register(ada), register(bob, "phone-2")
+    view = ada.start_game("classic", bob, turn_seconds=86_400)
+    on_turn = ada if view["seat"] == view["you"] else bob
+    read = Mock(wraps=turn_alerts._alert_for)
+    monkeypatch.setattr(turn_alerts, "_alert_for", read)
+
+    def look_thrice():
+        for _ in range(3):
+            workers.sweep("alert_correspondents")
+            push_after(workers)
+        return [m["token"] for m in fcm.take() if m["data"]["type"] == "your_turn"]
+
+    first = look_thrice()
+    while (view := on_turn.view(view["id"]))["seat"] == view["you"]:
+        on_turn.move(view, *sound_moves(view))
+
+    assert sorted(first + look_thrice()) == ["phone-1", "phone-2"]
+    read.reset_mock()
+    assert look_thrice() == read.mock_calls == []

@@ -4,7 +4,7 @@ from datetime import timedelta
 from common.admin import url_of
 from games.fairplay import replay
 from games.play.models import Game
-from games.play.workers import clocks
+from games.play.workers import outages
 from tests.games.fairplay.test_replay import data_in, frames_in
 from tests.games.play.small_games import DEEP_POSITION, pad
 
@@ -14,7 +14,7 @@ def test_a_padded_round_is_replayed_in_parts_that_miss_nothing(ada, bob, admin_a
     game_id = ada.start_game("rivals", bob, position=DEEP_POSITION)["id"]
     for _ in range(2):
         pad(game_id, 40)
-        clocks.give_back(timedelta(seconds=5))  # An event with no frame, also between two parts.
+        outages.give_back(timedelta(seconds=5))  # An event with no frame, also between two parts.
     ada.resign(game_id)
     support, url = admin_as("support"), url_of(Game, game_id)
 

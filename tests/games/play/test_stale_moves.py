@@ -9,7 +9,7 @@ import pytest
 from accounts.models import Player
 from games.play import interventions, moves, store
 from games.play.models import Game
-from games.play.workers import clocks
+from games.play.workers import outages
 from tests.games.play.small_games import (
     DRAW,
     RESIGN,
@@ -21,7 +21,7 @@ from tests.games.play.small_games import (
 
 
 def outage(view):
-    clocks.give_back(timedelta(seconds=30))
+    outages.give_back(timedelta(seconds=30))
 
 
 def pause_and_resume(view):

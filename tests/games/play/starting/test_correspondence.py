@@ -3,10 +3,12 @@ from datetime import timedelta
 import pytest
 
 from common.uptime import heartbeat
-from games.play.models import Reminder
+from games.play.models import Game, Outage, Reminder
+from games.play.workers import outages
 from harness.client import sound_moves
+from operations.overview.admin import home
 from tests.games.ladders.ranked import deal, news
-from tests.games.play.small_games import deadline
+from tests.games.play.small_games import DRAW, deadline
 
 DAY = 86_400
 WEEK = 7 * DAY
@@ -67,6 +69,47 @@ def test_it_is_in_the_way_of_nothing_and_gets_an_outage_back(ada, bob, workers):
     heartbeat.beat()
 
     assert deadline(ada.view(view["id"])) - deadline(view) >= timedelta(hours=1)
+
+
+def minutes_gained(player, views):
+    return [(deadline(player.view(v["id"])) - deadline(v)) // timedelta(minutes=1) for v in views]
+
+
+def test_play_resumes_before_most_are_given_their_outages(ada, bob, workers, monkeypatch):
+    monkeypatch.setattr(outages, "BATCH_SIZE", 1)
+    views = [ada.start_game("classic", bob, turn_seconds=days * DAY) for days in (1, 2, 3)]
+
+    for seconds in (3600, 600):
+        workers.outage(seconds)
+        heartbeat.beat()
+        views.append(ada.start_game("classic", bob, turn_seconds=WEEK))
+    assert minutes_gained(ada, views) == [70, 0, 0, 0, 0]
+
+    for _ in range(10):
+        workers.sweep("give_outages_back")
+    assert minutes_gained(ada, views) == [70, 70, 70, 10, 0]
+    assert not Outage.objects.exists()
+
+
+def test_a_turn_that_is_owed_time_does_not_run_out(ada, bob, workers, monkeypatch):
+    monkeypatch.setattr(outages, "BATCH_SIZE", 1)
+    views = [ada.start_game("classic", bob, turn_seconds=DAY) for _ in range(3)]
+    workers.outage(2 * DAY)
+    heartbeat.beat()
+
+    on_turn = ada if views[1]["seat"] == views[1]["you"] else bob
+    on_turn.move(on_turn.view(views[1]["id"]), DRAW)
+    workers.sweep("expire_deadlines")
+
+    assert minutes_gained(ada, views) == [2 * 24 * 60] * 3
+    assert [ada.view(view["id"])["seat"] for view in views] == [view["seat"] for view in views]
+
+
+@pytest.mark.embedded_only
+def test_its_players_are_not_counted_as_at_tables(ada, bob):
+    ada.start_game("classic", bob, turn_seconds=DAY)
+
+    assert home._seated(Game.objects.all()) == 0
 
 
 @pytest.mark.embedded_only
