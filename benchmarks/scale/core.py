@@ -59,7 +59,7 @@ def fill_players(size: int) -> None:
 
 def _fill_games(size: int) -> None:
     """Copies of one real game, each with its own id and players."""
-    changes = _one_finished_game()
+    changes = one_finished_game()
     game = changes[-1].game
     stored = store.encode(game)
     replacements = {game.id.bytes: f"uuid_send({GAME})"}
@@ -92,7 +92,7 @@ def _fill_games(size: int) -> None:
     bulk.insert(PackedSteps, source, pack, game=GAME, version=str(game.version), pack="%(pack)s")
 
 
-def _one_finished_game() -> list[Change]:
+def one_finished_game() -> list[Change]:
     script, now = write_script("classic", seed=bytes(rules.SEED_BYTES)), clock.now()
     players = [PlayerRef(bulk_id("player", n), bulk_name(n)) for n in (1, 2)]
     game = GameSnapshot(

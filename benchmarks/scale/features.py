@@ -24,6 +24,7 @@ FEATURES = [
     "fairplay",
     "announcements",
     "shop",
+    "statistics",
     "overview",
     "feed",
     "operations",

@@ -15,6 +15,7 @@ from games.play.selectors import record_of
 from games.tournaments.models import Tournament
 from operations.demo import story
 from operations.overview.models import Day
+from tests.games.statistics.recount import assert_statistics_equal_a_recount
 from tests.stack import LONG
 
 
@@ -43,6 +44,7 @@ def test_it_really_plays(db):
     assert len(finished) > 50
     for game in store.load_games(list(finished)):
         rules.verify(record_of(game))
+    assert assert_statistics_equal_a_recount() > len(finished)
     assert not list(books.find_faults())
     assert Season.objects.filter(status="closed").exists()
     assert set(Tournament.objects.values_list("status", flat=True)) == {

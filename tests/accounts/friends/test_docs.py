@@ -5,7 +5,7 @@ import pytest
 
 from tests.accounts.auth.test_sign_in_docs import EXCHANGE
 
-GUIDE = Path(__file__).parents[3] / "docs" / "friends.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def cut_down(answer, shown):
@@ -18,9 +18,10 @@ def cut_down(answer, shown):
 
 
 @pytest.mark.embedded_only
-def test_the_guides_examples_run_in_order(ada, bob):
-    exchanges = EXCHANGE.findall(GUIDE.read_text().replace("{bob}", bob.id))
-    assert len(exchanges) == 7
+@pytest.mark.parametrize(("guide", "count"), [("friends.md", 7), ("statistics.md", 2)])
+def test_the_guides_examples_run_in_order(ada, bob, guide, count):
+    exchanges = EXCHANGE.findall((DOCS / guide).read_text().replace("{bob}", bob.id))
+    assert len(exchanges) == count
 
     for method, path, body, status, shown in exchanges:
         answer = ada.call(method, path, json.loads(body or "null"), expect=int(status))

@@ -5,7 +5,9 @@ import secrets
 import pytest
 from playwright.sync_api import expect
 
-from harness.client import PASSWORD
+from harness.client import PASSWORD, play_out
+from harness.processes import wait_until
+from tests.accounts.friends.circle import befriend, set_privacy
 
 pytestmark = pytest.mark.embedded_only
 
@@ -46,7 +48,7 @@ def invite(host, guest):
     return host.game_id()
 
 
-def test_two_newcomers_find_each_other_become_friends_and_play(new_seat, axe):
+def test_two_newcomers_find_each_other_become_friends_and_play(new_seat, server, axe):
     ada = register(new_seat("phone").open("friends"), "ada")
     bob = register(new_seat().open("friends"), "bob")
 
@@ -55,7 +57,32 @@ def test_two_newcomers_find_each_other_become_friends_and_play(new_seat, axe):
     ada.shows("Online", panel("Your friends"))
     axe(ada.page)
     assert ada.fits_the_screen()
-    assert invite(ada, bob) == bob.game_id()
+
+    fan = new_seat().become(third := server.player())
+    befriend(third, ada.client)
+    for seat in (ada, bob):
+        set_privacy(seat.client, friends_may_watch=True)
+    game_id = invite(ada, bob)
+    fan.open("friends").press("Watch", panel("Your friends"))
+    fan.shows("Watching")
+    for speaker, hearer in ((ada, bob), (bob, ada)):
+        speaker.page.get_by_role("button", name="Say something").click()
+        speaker.page.get_by_role("button", name="Good luck!").click()
+        hearer.shows(f"{speaker.name} says: Good luck!", "#announcer")
+
+    mover = ada if ada.client.view(game_id)["you"] == 0 else bob
+    fan.sees(mover.play({"type": "draw", "from": "stock"}))
+    assert fan.hand() == []
+    end = play_out(game_id, [ada.client, bob.client])
+    fan.shows("Watch the replay")
+
+    path = f"/players/{ada.client.id}/stats"
+    wait_until(lambda: third.get(path)["rulesets"][0]["games"], seconds=60, what="the settlement")
+    place = end["result"]["places"][end["you"]]
+    winner, loser = (ada, bob) if place == 1 else (bob, ada)
+    loser.open(f"players/{winner.client.id}").shows("Against you1 won, 0 drawn, 0 lost")
+    winner.open(f"players/{loser.client.id}").shows("Against you0 won, 0 drawn, 1 lost")
+    axe(ada.page)
 
 
 def test_a_link_brings_a_newcomer_who_then_fills_in_their_profile(new_seat, server, axe):

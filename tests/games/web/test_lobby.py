@@ -110,6 +110,14 @@ def test_the_ranked_queue_leads_to_a_game_that_anyone_may_watch(new_seat, server
     watcher.page.get_by_role("textbox").fill(seat.page.url)
     watcher.page.keyboard.press("Enter")
     watcher.shows("Watching")
+    wait_until(
+        lambda: (
+            (game_id, 1) in [(g["id"], g["spectators"]) for g in rival.get("/watch")["results"]]
+        ),
+        seconds=60,
+        what="the spectator to be counted",
+        every=0.2,
+    )
     assert watcher.hand() == []
 
     resign(seat)

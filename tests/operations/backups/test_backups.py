@@ -12,6 +12,7 @@ from zipfile import ZipFile
 import psycopg
 import pytest
 
+from harness.processes import wait_until
 from harness.server import MANAGE, Server
 from tests.operations.releases import FOLDER, SCENE
 from tests.operations.scene import assert_as_it_was_left, play_to_the_end
@@ -46,6 +47,10 @@ for game in settled:
     for step in store.load_steps(game.id):
         assert step == stored.pop(0)
 assert not stored
+"""
+RECOUNT = """
+from tests.games.statistics.recount import assert_statistics_equal_a_recount
+assert assert_statistics_equal_a_recount() >= 6
 """
 
 
@@ -96,7 +101,12 @@ def test_a_releases_database_opens_and_its_games_carry_on(release, new_server):
 
     with server:
         assert_as_it_was_left(server, scene)
+        visitor = server.guest()
+        assert len(visitor.get("/watch")["results"]) == 2
         play_to_the_end(server, scene)
+        stats = f"/players/{visitor.id}/stats"
+        wait_until(lambda: visitor.get(stats)["complete"], seconds=60, what="the statistics")
+    server.run("shell", "-c", RECOUNT)
 
 
 @pytest.mark.embedded_only

@@ -2,19 +2,34 @@ import { get } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
 import { ensurePlayer } from "../kit/session.js";
-import { empty, field, form, page, panel } from "../kit/widgets.js";
+import { empty, field, form, link, page, paged, panel, row, rows } from "../kit/widgets.js";
+import { RULESETS } from "../kit/words.js";
 import { ownGame, tablesOf, tablesTitle } from "./tables.js";
 import { EVERY_FORMAT } from "./tournaments.js";
 
 export async function watchScreen({ show, signal }) {
   await ensurePlayer();
+  const lists = [bestGames, tournamentTables].map((list) => live(() => list(signal), signal));
   show(
     page(
       "Watch",
       "Ranked and tournament games are public. You see the table, and nobody's hand.",
-      h("div.narrow", await live(() => tournamentTables(signal), signal), byLink()),
+      h("div.narrow", await Promise.all(lists), byLink()),
     ),
   );
+}
+
+async function bestGames(signal) {
+  function gameRow({ id, ruleset, tournament, players, rating, spectators }) {
+    const about = [RULESETS[ruleset], tournament?.name ?? "ranked", `rated ${rating}`];
+    return row(
+      players.map((player) => player?.name ?? "CPU").join(" v "),
+      [...about, `${spectators.toLocaleString("en")} watching`].join(" · "),
+      link("Watch", `#/games/${id}`),
+    );
+  }
+  const whenEmpty = "No ranked or tournament game is being played just now.";
+  return panel("Best games now", await paged("/watch?limit=10", rows(gameRow), whenEmpty, signal));
 }
 
 async function tournamentTables(signal) {

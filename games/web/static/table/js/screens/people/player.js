@@ -11,9 +11,10 @@ import { bought } from "../../play/results.js";
 import { block } from "../safety.js";
 import { friendButtons, inviteButton, removeButton, standingWith } from "./friendship.js";
 import { countryName } from "./profile.js";
+import { record, statisticsPanel } from "./statistics.js";
 
 /** Each is given the profile and a signal, and gives a panel or nothing. */
-const SECTIONS = [ratingsPanel, gamesPanel];
+const SECTIONS = [statisticsPanel, ratingsPanel, gamesPanel];
 
 export async function playerScreen({ show, signal }, id) {
   await ensurePlayer();
@@ -64,10 +65,10 @@ async function dealings(player, update, signal) {
 async function ratingsPanel({ ratings }, signal) {
   if (!ratings.length) return panel("Ratings", empty("No rated games yet."));
   const { results: ladders } = await get("/ladders?limit=200", signal);
-  const ratingRow = ({ ladder, standing, wins, draws, losses }) =>
+  const ratingRow = ({ ladder, standing, ...results }) =>
     row(
       ladders.find(({ slug }) => slug === ladder)?.name ?? ladder,
-      `${wins} won, ${draws} drawn, ${losses} lost`,
+      record(results),
       standing.rank && badge(ordinal(standing.rank)),
       standing.provisional && badge("Provisional"),
       h("strong", standing.rating),
