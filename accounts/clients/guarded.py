@@ -5,6 +5,7 @@ follows no redirect, takes no proxy from the environment, and decompresses nothi
 """
 
 import socket
+import threading
 import time
 from contextlib import suppress
 from functools import cache
@@ -29,6 +30,7 @@ _NOT_PUBLIC = [
     for network in ("2002::/16", "3fff::/20", "192.0.0.0/24", "192.88.99.0/24", "168.63.129.16")
 ]
 _FAULTS = (httpcore.NetworkError, httpcore.ProtocolError, OSError, UnicodeError)
+_loading_trust = threading.Lock()
 
 
 class Answer(NamedTuple):
@@ -60,7 +62,8 @@ class Client(httpcore.SyncBackend):
 
     def __init__(self, *, seconds: float, most_bytes: int) -> None:
         self._seconds, self._most_bytes = seconds, most_bytes
-        self._pool = httpcore.ConnectionPool(ssl_context=_trust(), network_backend=self)
+        with _loading_trust:  # Or the first threads would each read every certificate.
+            self._pool = httpcore.ConnectionPool(ssl_context=_trust(), network_backend=self)
 
     def close(self) -> None:
         self._pool.close()
@@ -162,5 +165,5 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 def _barred(host: str, is_plain: bool) -> Misconfigured:
-    fault = "needs HTTPS" if is_plain else "is not a public address"
-    return Misconfigured(f"{host} {fault}, unless MELDHOUSE_WEBHOOK_NETWORKS lists its network.")
+    fault = "needs HTTPS, since" if is_plain else "is not a public address, and"
+    return Misconfigured(f"{host} {fault} MELDHOUSE_WEBHOOK_NETWORKS does not list it.")

@@ -52,7 +52,8 @@ class KeyForm(forms.Form):
         help_text="The system that will hold it. Players see it as a tournament's director.",
     )
     scopes = forms.MultipleChoiceField(
-        choices=[(scope.value, f"{scope.value}: {scope.label}") for scope in KeyScope],
+        choices=[(scope.value, scope.value) for scope in KeyScope],
+        help_text=" ".join(f"“{scope.value}”: {scope.label}." for scope in KeyScope),
         widget=UnfoldAdminCheckboxSelectMultipleWidget,
     )
     days = forms.IntegerField(label="Lasts for (days)", initial=services.USUAL_DAYS)
@@ -73,7 +74,7 @@ class MakeKey(SecretAction):
     explanation = "A key belongs to a system, and goes on working when you leave the staff."
 
     def perform(self, data: dict[str, Any]) -> str:
-        terms = data | {"daily_budget": data["daily_budget"] or 0}
+        terms: dict[str, Any] = data | {"daily_budget": data["daily_budget"] or 0}
         _, secret = services.issue(**terms, actor_id=self.staff.pk)
         return secret
 

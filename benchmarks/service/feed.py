@@ -7,7 +7,7 @@ just played is done again, many times, and set against the CPU of those whole ga
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from statistics import quantiles
 from time import perf_counter
 
@@ -51,15 +51,15 @@ async def _run(site: Deployment, *, repeats: int) -> AsyncIterator[Figure]:
         staff = await asyncio.to_thread(site.server.staff)
         hanging.subscribe(staff)
         path = healthy.subscribe(staff)
+        staff.post(f"{path}/test", expect=202)  # A worker's first request loads its HTTP client.
+        await _until(lambda: bool(healthy.heard))
         yield await _time_to_hear(site, healthy)
 
         backlog = site.count("SELECT count(*) FROM feed_event")
         healthy.heard.clear()
         started = perf_counter()
         staff.post(f"{path}/replay", {"since": "2000-01-01T00:00:00Z"}, expect=202)
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while len(healthy.heard) < backlog:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        await _until(lambda: len(healthy.heard) >= backlog)
         rate = backlog / (healthy.heard[-1].at - started)
         yield Figure("a backlog drains, events a second", rate, "500", f"of {backlog:,}")
         assert hanging.heard
@@ -79,9 +79,13 @@ async def _time_to_hear(site: Deployment, healthy: Receiver) -> Figure:
         return [each.at - ended_at[each.event["data"]["game"]] for each in results]
 
     await ranked.each(tables, end, a_second=GAMES_A_SECOND)
-    async with asyncio.timeout(PATIENCE_SECONDS):
-        while len(waits()) < len(tables):  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
+    await _until(lambda: len(waits()) >= len(tables))
     cuts = quantiles(waits(), n=100, method="inclusive")
     label = "a result is heard beside a receiver that hangs, 99th percentile, ms"
     return Figure(label, 1000 * cuts[98], "1,000", f"median {1000 * cuts[49]:.0f}")
+
+
+async def _until(is_so: Callable[[], bool]) -> None:
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not is_so():  # noqa: ASYNC110
+            await asyncio.sleep(0.1)

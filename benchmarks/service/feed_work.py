@@ -18,7 +18,7 @@ def repeat(times: int) -> None:
     """Does all of the feed's work for one rewarded game, and prints the CPU of each time in ms."""
     game_id = Posting.objects.filter(transfer__kind="ranked_win").latest("pk").transfer.cause_id
     assert game_id is not None
-    games = store.load_games([game_id])
+    games = [game for game in store.load_games([game_id]) if game]
     changes = list(RatingChange.objects.filter(match=game_id).select_related("season__ladder"))
     postings = list(Posting.objects.filter(transfer__cause_id=game_id).select_related("transfer"))
     with connection.cursor() as cursor:

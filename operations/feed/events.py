@@ -43,11 +43,14 @@ class GameFinishedData(Data, frozen=True):
 
     @classmethod
     def of(cls, game: GameSnapshot, *, ladder: str | None, rated: bool) -> Self:
-        result = game.state and game.state.result
+        result = game.state.result if game.state else None
         assert result is not None
         seats = [
             FinishedSeat(
-                player=seat.player and seat.player.id, cpu=seat.cpu, place=place, score=score
+                player=seat.player.id if seat.player else None,
+                cpu=seat.cpu,
+                place=place,
+                score=score,
             )
             for seat, place, score in zip(game.seats, result.places, result.scores, strict=True)
         ]

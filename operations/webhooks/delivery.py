@@ -12,7 +12,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from accounts import retries
 from common import clock
@@ -22,7 +22,7 @@ from common.ids import new_id
 from common.scheduling.faults import logged_and_skipped
 from operations.feed import log
 from operations.feed.events import Data, envelope_of
-from operations.feed.models import Event, Head, Pending
+from operations.feed.models import Head, Pending
 from operations.webhooks import sending, services
 from operations.webhooks.models import Retry, Webhook
 from operations.webhooks.sending import Message
@@ -63,7 +63,7 @@ class Batch:
 
 
 def with_work(now: Any) -> QuerySet[Webhook]:
-    is_behind = Exists(Event.objects.filter(position__gt=OuterRef("position")).order_by("pk"))
+    is_behind = Q(position__lt=Subquery(Head.objects.values("position")))
     has_news = Q(rests_until__lte=now) & (Exists(Pending.objects.all()) | is_behind)
     has_retry = Exists(Retry.objects.filter(webhook=OuterRef("pk"), due_at__lte=now))
     wanted = Q(wants_test=True) | Q(off_because="") & (has_news | has_retry)
@@ -111,10 +111,9 @@ def _lease(webhook_id: UUID, head: Head) -> Batch | None:
     if webhook is None:
         return None
     secrets = [each.text for each in webhook.secrets.exclude(ends_at__lte=now) if each.text]
-    if webhook.key and not webhook.key.is_live:
-        return _stop(webhook, "Its service key has expired or was revoked.")
-    if not secrets:
-        return _stop(webhook, "Its secret was encrypted under another secret key. Rotate it.")
+    if webhook.is_on and (reason := _reason_to_stop(webhook, secrets)):
+        services.switch_off(None, webhook, reason)
+        return None
 
     batch = _gather(Batch(webhook, secrets, webhook.position), head)
     if not batch.messages:
@@ -125,9 +124,10 @@ def _lease(webhook_id: UUID, head: Head) -> Batch | None:
     return batch
 
 
-def _stop(webhook: Webhook, reason: str) -> None:
-    Webhook.objects.filter(pk=webhook.pk).update(wants_test=False)
-    services.switch_off(None, webhook, reason)
+def _reason_to_stop(webhook: Webhook, secrets: list[str]) -> str:
+    if webhook.key and not webhook.key.is_live:
+        return "Its service key has expired or was revoked."
+    return "" if secrets else "Its secret was encrypted under another secret key. Rotate it."
 
 
 def _gather(batch: Batch, head: Head) -> Batch:
