@@ -1,4 +1,4 @@
-"""Coins that small paid tournaments, such as sit-and-gos, carry from one account to another."""
+"""Coins that paid tournaments, such as sit-and-gos, carry from one account to another."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -14,8 +14,9 @@ from games.fairplay.models import Appearance, Flag
 from games.ladders.rating.scoring import NEW_FOR
 from games.tournaments.models import Entry, Tournament
 
-# In a larger field nobody can choose who wins their fee.
+# A larger field always has some who are new or do not come, and its winner gains from everyone.
 LARGEST_FIELD = 32
+CROWD_SHARE = 0.5
 # Less than a welcome grant, so that no account can hand one over whole.
 NOTABLE_SUM = 400
 LARGE_SUM = 1000
@@ -23,15 +24,21 @@ FEWEST_LOSSES = 5
 ONE_WAY_SHARE = 0.8
 FEWEST_WALKOVERS = 3
 WALKOVER_SHARE = 0.5
+THROWAWAYS = f"that were under {NEW_FOR.days} days old, or that left every game early"
 
 
 class Stake(NamedTuple):
     """One player's part in one tournament."""
 
     player: UUID
+    fee: int
     gain: int
     is_new: bool
     has_played: bool  # In any game that they did not leave early.
+
+    @property
+    def is_throwaway(self) -> bool:
+        return self.is_new or not self.has_played
 
 
 class Payment(NamedTuple):
@@ -45,6 +52,7 @@ class Payment(NamedTuple):
 def suspicions(tournament: Tournament) -> Iterator[Suspicion]:
     """About each of its winners, over all of their recent tournaments."""
     if tournament.entrants > LARGEST_FIELD:
+        yield from _from_a_crowd(tournament)
         return
     winners = tournament.standings.filter(prize__gt=0).values_list("entry__player", flat=True)
     for player_id in winners:
@@ -75,7 +83,7 @@ def _from_throwaways(
     player_id: UUID, payments: list[Payment], net: Counter[UUID]
 ) -> Iterator[Suspicion]:
     won = [payment for payment in payments if payment.coins > 0]
-    handed = [each for each in won if each.other.is_new or not each.other.has_played]
+    handed = [each for each in won if each.other.is_throwaway]
     givers = {payment.other.player for payment in handed}
     # An honest player loses coins too. Losses that were won back from the same account hide none.
     kept = sum(coins for other_id, coins in net.items() if other_id in givers or coins < 0)
@@ -85,22 +93,44 @@ def _from_throwaways(
     is_habit = walkovers >= max(FEWEST_WALKOVERS, WALKOVER_SHARE * wins)
     if kept >= (1 if is_habit else NOTABLE_SUM):
         text = (
-            f"{{player}} is {kept:,} calicoins up on fees paid by accounts that were under "
-            f"{NEW_FOR.days} days old, or that left every game early: {len(givers)} in all."
+            f"{{player}} is {kept:,} calicoins up on fees paid by accounts {THROWAWAYS}: "
+            f"{len(givers)} in all."
         )
         yield _suspicion(player_id, None, text, handed)
 
 
+def _from_a_crowd(tournament: Tournament) -> Iterator[Suspicion]:
+    """A large field is judged alone, by how much of it is throwaways."""
+    stakes = _stakes_in([tournament.id])[tournament.id].values()
+    handed = [stake.fee for stake in stakes if stake.is_throwaway and stake.gain < 0]
+    fees = sum(stake.fee for stake in stakes)
+    if sum(handed) < max(NOTABLE_SUM, CROWD_SHARE * fees):
+        return
+    for winner in (stake for stake in stakes if stake.gain > 0):
+        text = (
+            f"{{player}} gained {winner.gain:,} calicoins. {len(handed)} accounts {THROWAWAYS}, "
+            f"paid {sum(handed):,} of the {fees:,} in fees."
+        )
+        yield Suspicion(
+            Flag.Kind.COINS_PASSED,
+            winner.player,
+            None,
+            tournament.id.hex,
+            text,
+            _games_of(winner.player, [tournament.id]),
+            fresh_games_needed=1,
+            tournament=tournament.id,
+        )
+
+
 def _suspicion(player_id: UUID, other_id: UUID | None, text: str, won: list[Payment]) -> Suspicion:
-    theirs = _appearances({payment.tournament for payment in won}).filter(player=player_id)
-    games = list(theirs.values_list("game", flat=True))
     return Suspicion(
         Flag.Kind.COINS_PASSED,
         player_id,
         other_id,
         "",
         text,
-        games,
+        _games_of(player_id, {payment.tournament for payment in won}),
         fresh_games_needed=FEWEST_WALKOVERS,
     )
 
@@ -118,7 +148,6 @@ def _payments(player_id: UUID) -> Iterator[Payment]:
 
 
 def _stakes_with(player_id: UUID) -> dict[UUID, dict[UUID, Stake]]:
-    """By the standings, so that they are known before a director signs the prizes off."""
     recent = Entry.objects.filter(
         player=player_id,
         seed__isnull=False,
@@ -127,7 +156,13 @@ def _stakes_with(player_id: UUID) -> dict[UUID, dict[UUID, Stake]]:
         tournament__entry_fee__gt=0,
         tournament__entrants__lte=LARGEST_FIELD,
     )
-    ids = list(recent.order_by("-id").values_list("tournament", flat=True)[:MOST_GAMES])
+    return _stakes_in(
+        list(recent.order_by("-id").values_list("tournament", flat=True)[:MOST_GAMES])
+    )
+
+
+def _stakes_in(ids: Collection[UUID]) -> dict[UUID, dict[UUID, Stake]]:
+    """By the standings, so that they are known before a director signs the prizes off."""
     stayed = _appearances(ids).exclude(exit=Appearance.Exit.LEFT_EARLY)
     played = set(stayed.values_list("game__match_game__pairing__tournament", "player"))
     stakes: dict[UUID, dict[UUID, Stake]] = defaultdict(dict)
@@ -135,11 +170,17 @@ def _stakes_with(player_id: UUID) -> dict[UUID, dict[UUID, Stake]]:
     for entry in field.select_related("standing", "player"):
         stakes[entry.tournament_id][entry.player_id] = Stake(
             entry.player_id,
+            fee=entry.fee,
             gain=entry.standing.prize - entry.fee,
             is_new=entry.entered_at < entry.player.created_at + NEW_FOR,
             has_played=(entry.tournament_id, entry.player_id) in played,
         )
     return stakes
+
+
+def _games_of(player_id: UUID, tournament_ids: Collection[UUID]) -> list[UUID]:
+    theirs = _appearances(tournament_ids).filter(player=player_id)
+    return list(theirs.values_list("game", flat=True))
 
 
 def _appearances(tournament_ids: Collection[UUID]) -> QuerySet[Appearance]:

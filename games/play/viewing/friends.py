@@ -5,6 +5,7 @@ from uuid import UUID
 
 from accounts.friends.privacy import watchable_by
 from accounts.friends.selectors import has_friend_among
+from games.play.pace import is_correspondence
 from games.play.selectors import games_in_play
 from games.play.snapshots import PUBLIC_MODES, GameSnapshot
 
@@ -23,7 +24,7 @@ def games_of(viewer_id: UUID, friend_ids: Collection[UUID]) -> dict[UUID, UUID |
         friend_id: game
         for friend_id, games in games_in_play(friend_ids, ("exhibition", *PUBLIC_MODES)).items()
         for game in games
-        if game.status == "active"
+        if game.status == "active" and not is_correspondence(game.turn_seconds)
     }
     consenting = watchable_by(viewer_id, set().union(*map(_people_at, playing.values())))
 

@@ -56,6 +56,8 @@ class Tournament(Terms):
     ends_at = models.DateTimeField(null=True)
     pair_at = models.DateTimeField(null=True)
     rank_at = models.DateTimeField(null=True)
+    # An arena never reuses a number, or a ruling on a void table could fall on other players.
+    last_table = models.IntegerField(default=0, db_default=0)
 
     class Meta:
         default_permissions = ["view", "add", "change"]
@@ -102,7 +104,8 @@ class Tournament(Terms):
 
     @property
     def takes_newcomers(self) -> bool:
-        return self.is_under_way and self.plan.takes_newcomers(self.round)
+        is_time_up = self.ends_at is not None and self.ends_at <= (self.paused_at or clock.now())
+        return self.is_under_way and not is_time_up and self.plan.takes_newcomers(self.round)
 
     @property
     def takes_late_entries(self) -> bool:

@@ -4,8 +4,6 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
-from django.db.models import Max
-
 from common import clock
 from common.db import lists
 from common.uptime import heartbeat
@@ -159,11 +157,10 @@ def _score(rows: Iterable[Pairing], entries: Mapping[int, Entry]) -> None:
 
 def _seat(work: Work, pairs: Sequence[Sequence[int]]) -> None:
     tournament, lot = work.tournament, secrets.SystemRandom()
-    tables = selectors.matches_of(tournament).filter(round=1)
-    last = tables.aggregate(number=Max("number", default=0))["number"]
     rows = Pairing.objects.bulk_create(
         Pairing(tournament=tournament, round=1, number=number, players=lot.sample(pair, 2))
-        for number, pair in enumerate(pairs, last + 1)
+        for number, pair in enumerate(pairs, tournament.last_table + 1)
     )
+    tournament.last_table += len(rows)
     matches.make_games(work, [(row, row.players) for row in rows])
     Entry.objects.filter(pk__in=[pk for pair in pairs for pk in pair]).update(is_seated=True)

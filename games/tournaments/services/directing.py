@@ -229,6 +229,7 @@ def postpone(tournament: Tournament, by: timedelta) -> None:
         tournament.next_round_at += by
     if tournament.ends_at:
         tournament.ends_at += by
+        tournament.pair_at = clock.now()  # Pairing stopped if the old end had passed.
 
 
 def give_back(gap: timedelta) -> None:

@@ -122,9 +122,10 @@ def reinstate(work: Work, entries: Sequence[Entry]) -> None:
     """`follow_results` then calls back those who have anything left to play."""
     work.set_status(entries, Status.FINISHED)
     Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(entered_at=clock.now())
-    work.tell(
-        entries, "reinstated", say("You are back in {tournament}.", tournament=work.tournament)
-    )
+    tournament, news = work.tournament, "You are back in {tournament}."
+    if tournament.takes_entries and not tournament.has_rounds:  # An arena leaves them paused.
+        news = "You may enter {tournament} again."
+    work.tell(entries, "reinstated", say(news, tournament=tournament))
 
 
 def follow_results(work: Work, state: pairing.TournamentState) -> bool:

@@ -138,3 +138,14 @@ def test_an_open_stream_ends_with_the_friendship(server):
 
         assert list(events) == []
     ada.resign(game["id"])
+
+
+@pytest.mark.embedded_only
+def test_a_correspondence_game_does_not_count_as_playing(api, ada, bob):
+    fan = api.player()
+    befriend(ada, fan), come_online(ada)
+    ada.start_game("classic", bob, turn_seconds=24 * HOUR)
+
+    entry = fan.get(f"/me/friends/{ada.id}")
+
+    assert (entry["online"], entry["playing"]) == (True, False)

@@ -5,7 +5,7 @@ import pytest
 from accounts.models import Player
 from common import clock
 from economy.models import Policy
-from games.fairplay.evidence import examination
+from games.fairplay.evidence import examination, passed_coins
 from games.fairplay.models import Appearance, Finding
 from tests.games.fairplay.events import finish_event, start_event
 
@@ -44,3 +44,21 @@ def test_coins_that_go_one_way(api, days_old, fee, how, results, finding):
 
     found = [str(each) for each in Finding.objects.filter(flag__kind="coins_passed")]
     assert [finding in text.replace("player-", "") for text in found] == [True] * bool(finding)
+
+
+@pytest.mark.parametrize(("idlers", "is_flagged"), [(1, False), (2, True)])
+def test_a_large_field_is_flagged_only_if_most_of_it_did_not_play(
+    api, monkeypatch, idlers, is_flagged
+):
+    monkeypatch.setattr(passed_coins, "LARGEST_FIELD", 3)
+    players = [api.player() for _ in range(4)]
+    Player.objects.update(created_at=clock.now() - timedelta(days=30))
+    finish_event(start_event(players, entry_fee=400), players)
+    Appearance.objects.update(exit="")
+    Appearance.objects.filter(player__in=[p.id for p in players[-idlers:]]).update(exit="early")
+
+    examination.examine_new_games()
+    examination.examine_prizes()
+
+    found = Finding.objects.filter(flag__kind="coins_passed")
+    assert [str(each.player_id) for each in found] == [players[0].id] * is_flagged

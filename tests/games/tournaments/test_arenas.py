@@ -7,7 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts import inbox
+from accounts.models import Player
 from common import clock
+from common.uptime import heartbeat
 from games.play import snapshots
 from games.play.snapshots import EARLY_TURNS
 from games.tournaments.models import Pairing
@@ -210,3 +212,56 @@ def test_the_desk_and_the_public_page(started, director, client):
     page = client.get(f"{arena.path}?player={ada.name}").text + client.get(arena.path).text
 
     assert all(words in page for words in ("Time left", "streak of 2", "paused", "Table 3"))
+
+
+@pytest.mark.embedded_only
+def test_a_repeated_ruling_cannot_fall_on_the_next_table(started):
+    arena, _ = started(2, **ARENA)
+    (table,) = arena.open_tables()
+
+    arena.correct("replay", table)
+    arena.correct("replay", table, expect=404)
+
+    assert [each["table"] for each in arena.open_tables()] == [2]
+
+
+@pytest.mark.embedded_only
+def test_pairing_goes_on_after_an_outage_that_outlasted_the_arena(started, workers):
+    arena, (_, bo) = started(2, **ARENA)
+    arena.join(table := arena.open_tables()[0])
+    bo.resign(table["games"][0])
+
+    workers.outage(900)
+    arena.catch_up()
+    heartbeat.beat()
+    arena.wait(1)
+
+    assert [each["table"] for each in arena.open_tables()] == [2]
+
+
+@pytest.mark.embedded_only
+def test_no_fee_is_taken_once_the_time_is_up(started, api):
+    arena, _ = started(2, **ARENA | {"minutes": 1}, entry_fee=100)
+    arena.join(arena.open_tables()[0])
+    arena.direct("add-time", seconds=300, round=1, table=1)
+    arena.wait(61)
+
+    assert arena.status == "running"
+    assert arena.enter(api.player(), expect=409)["code"] == "entry_closed"
+
+
+@pytest.mark.embedded_only
+def test_the_barred_win_nothing_and_the_reinstated_are_told_to_return(started):
+    arena, (ada, bo) = started(2, **ARENA, entry_fee=100)
+    lose(arena, bo)
+    arena.withdraw(ada)
+
+    wakeups.note_player_barred(Player.objects.get(pk=ada.id), disqualifies=True)
+    arena.catch_up()
+    assert arena.enter(ada, expect=403)["code"] == "disqualified"
+
+    arena.rule_on("reinstate", ada)
+    assert told(ada, "reinstated")[0]["detail"] == "You may enter Saturday again."
+    arena.rule_on("disqualify", ada)
+    arena.wait(600)
+    assert balances([ada, bo]) == [400, 600]
