@@ -156,9 +156,8 @@ def _stakes_with(player_id: UUID) -> dict[UUID, dict[UUID, Stake]]:
         tournament__entry_fee__gt=0,
         tournament__entrants__lte=LARGEST_FIELD,
     )
-    return _stakes_in(
-        list(recent.order_by("-id").values_list("tournament", flat=True)[:MOST_GAMES])
-    )
+    latest = recent.order_by("-id").values_list("tournament", flat=True)[:MOST_GAMES]
+    return _stakes_in(list(latest))
 
 
 def _stakes_in(ids: Collection[UUID]) -> dict[UUID, dict[UUID, Stake]]:

@@ -124,10 +124,13 @@ class Tournament(Terms):
         return self.ends_at if self.status == self.Status.RUNNING else None
 
     @property
+    def is_filling(self) -> bool:
+        """Whether it is a sit-and-go that has yet to start."""
+        return self.starts_when_full and self.status == self.Status.OPEN
+
+    @property
     def is_due_to_start(self) -> bool:
-        """Whether it is a sit-and-go with every place taken."""
-        is_full = self.starts_when_full and self.entrants >= self.places
-        return is_full and self.status == self.Status.OPEN
+        return self.is_filling and self.entrants >= self.places
 
     @property
     def slot(self) -> datetime | None:

@@ -14,6 +14,7 @@ from common.refusals import Refusal
 from common.wording import say
 from economy import ledger
 from games.ladders.queueing import queues
+from games.ladders.selectors import busy_players
 from games.play import interventions
 from games.tournaments import pairing, selectors
 from games.tournaments.models import Entry, Tournament
@@ -23,6 +24,7 @@ from games.tournaments.services.locking import Work
 Status = Entry.Status
 
 BUSY = "still playing in another tournament"
+IN_RANKED_GAME = "still playing a ranked game"
 BARRED = "not allowed to play"
 
 
@@ -34,7 +36,13 @@ def unavailable(tournament: Tournament, player_ids: Collection[UUID]) -> dict[UU
     busy = Entry.objects.filter(player__in=player_ids, status=Status.PLAYING)
     elsewhere = busy.exclude(tournament=tournament).values_list("player", flat=True)
     not_allowed = [*closed, *barred.values_list("player", flat=True)]
-    return dict.fromkeys(elsewhere, say(BUSY)) | dict.fromkeys(not_allowed, say(BARRED))
+    # Nobody knows when a sit-and-go will start, so nobody can be expected to have kept free for it.
+    ranked = busy_players(player_ids, ["ranked"]) if tournament.is_filling else ()
+    return (
+        dict.fromkeys(ranked, say(IN_RANKED_GAME))
+        | dict.fromkeys(elsewhere, say(BUSY))
+        | dict.fromkeys(not_allowed, say(BARRED))
+    )
 
 
 def free_places(tournament: Tournament) -> int:
