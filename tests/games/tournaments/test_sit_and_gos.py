@@ -110,8 +110,12 @@ def test_impossible_terms_name_their_field(director):
 def test_the_cut_is_of_the_fees_alone_and_comes_back_on_cancellation(api, workers):
     staff, players = api.staff(), [api.player() for _ in range(3)]
     tournament = ApiTournament(staff, workers, entry_fee=33, house_cut=10, house_money=1000)
+    staff.call("PATCH", tournament.path, {"house_cut": 30})
     tournament.enter(*players)
-    assert tournament.view["pool"] == 1000 + 99 - 9
+    assert (
+        staff.call("PATCH", tournament.path, {"house_cut": 31}, expect=400)["field"] == "/house_cut"
+    )
+    assert tournament.view["pool"] == 1000 + 99 - 29
     tournament.withdraw(players.pop())
     assert staff.call("PATCH", tournament.path, {"house_cut": 25}, expect=200)["pool"] == 1050
     assert "the house keeps 25%" in told(players[0], "changed")[0]["detail"]
