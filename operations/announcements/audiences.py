@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from accounts.models import Player
 from common.ids import first_id_at
 from games.ladders.models import RatingChange
-from games.play.models import Seat
+from games.play.models import Game, Seat
 from games.tournaments.models import Entry
 from operations.announcements.models import Announcement
 
@@ -29,6 +29,8 @@ def readers(announcement: Announcement, *, from_the_start: bool = False) -> Q:
             lately = Seat.objects.filter(
                 player=player, game__gte=first_id_at(since), game__lt=first_id_at(sent_at)
             )
+            # An invitation that they let lapse gave them a seat, and no game.
+            lately = lately.exclude(game__status=Game.Status.ABORTED, game__settled_at__lte=sent_at)
             condition &= Q(~Exists(lately), created_at__lt=since)
         case Audience.LADDER:
             rated = RatingChange.objects.filter(player=player, ladder=announcement.ladder_id)
@@ -36,7 +38,7 @@ def readers(announcement: Announcement, *, from_the_start: bool = False) -> Q:
         case Audience.TOURNAMENT:
             entry = Entry.objects.filter(player=player, tournament=announcement.tournament_id)
             entry = entry.exclude(status=Entry.Status.WITHDRAWN, seed=None)
-            entered = entry.filter(entered_at__lte=sent_at) if from_the_start else entry
+            entered = entry.exclude(signed_up_at__gt=sent_at) if from_the_start else entry
             condition &= Q(Exists(entered))
         case Audience.PLAYER:
             condition &= Q(pk=announcement.player_id)

@@ -186,7 +186,7 @@ def _audience(new: NewAnnouncement) -> dict[str, Any]:
     lookups: dict[str, QuerySet[Any]] = {
         "ladder": Ladder.objects.filter(slug=new.ladder),
         "tournament": Tournament.objects.filter(pk__in=[new.tournament]),
-        "player": Player.objects.filter(pk__in=[new.player], deleted_at=None),
+        "player": Player.objects.filter(pk__in=[new.player], is_active=True),
     }
     named = [name for name in lookups if getattr(new, name) is not None]
     audience = new.audience or next(iter(named), Audience.EVERYONE)

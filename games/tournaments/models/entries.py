@@ -31,6 +31,8 @@ class Entry(Internal):
     player = models.ForeignKey(Player, models.PROTECT, related_name="tournament_entries")
     status = models.CharField(max_length=12, choices=Status)
     entered_at = models.DateTimeField(default=clock.now)
+    # `entered_at` moves whenever one of the field comes back into play, and this does not.
+    signed_up_at = models.DateTimeField(null=True)
     is_checked_in = models.BooleanField(default=False)
     is_invited = models.BooleanField(default=False, help_text="The director waived the limits.")
     seed = models.IntegerField(null=True, help_text="Empty for whoever is not in the field.")

@@ -247,6 +247,7 @@ def _fill_in(entry: Entry, status: Entry.Status) -> None:
     entry.is_checked_in = entry.tournament.is_checking_in
     if entry.seed is None:  # Whoever returns to the field paid when they first entered.
         entry.fee, entry.is_invited = entry.tournament.entry_fee, False
+        entry.signed_up_at = entry.entered_at
 
 
 def _give_places(work: Work, entries: Sequence[Entry]) -> None:

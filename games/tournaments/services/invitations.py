@@ -108,19 +108,23 @@ def _check(staff: Player, tournament: Tournament, rows: Sequence[Row]) -> list[I
 
 
 def _add(work: Work, player_ids: Sequence[UUID]) -> None:
-    tournament = work.tournament
+    tournament, now = work.tournament, clock.now()
     place = {
         "status": Entry.Status.ENTERED,
-        "entered_at": clock.now(),
+        "entered_at": now,
         "is_invited": True,
         "is_checked_in": tournament.is_checking_in,
     }
     Entry.objects.bulk_create(
-        [Entry(tournament=tournament, player_id=pk, **place) for pk in player_ids],
+        [
+            Entry(tournament=tournament, player_id=pk, signed_up_at=now, **place)
+            for pk in player_ids
+        ],
         ignore_conflicts=True,
         batch_size=500,
     )
     theirs = tournament.entries.filter(player__in=player_ids)
+    theirs.filter(status=Entry.Status.WITHDRAWN, seed=None).update(signed_up_at=now)
     theirs.update(**place)
     theirs.filter(fee_transfer=None).update(fee=0)
     added = list(theirs.order_by("pk"))

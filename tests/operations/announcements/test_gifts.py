@@ -7,6 +7,7 @@ from economy.models import Policy
 from economy.shop.models import Item, Ownership
 from operations.announcements import messages as service
 from tests.economy.promotions.offers import in_hours
+from tests.games.tournaments.driver import ApiTournament
 from tests.operations.announcements.mail import announce, claim, messages
 
 WHY = {"reason": "Agreed"}
@@ -91,3 +92,19 @@ def test_a_scheduled_one_is_counted_again_when_due(api, workers, support, ada, a
     (listed,) = support.get("/announcements")["results"]
     assert (listed["status"], listed["gift_total"]) == (status, 40 * (1 + arrivals))
     claim(ada, made, expect=201 if status == "sent" else 404)
+
+
+@embedded_only
+def test_an_entrant_who_pauses_and_returns_keeps_theirs(api, workers, support, ada, bob):
+    arena, latecomer = ApiTournament(api.staff(), workers, format="arena", minutes=10), api.player()
+    arena.enter(ada, bob)
+    arena.direct("start")
+    made = announce(support, tournament=arena.id, gift={"coins": 70})
+    workers.wait(1)
+
+    arena.withdraw(ada)
+    for player in (ada, latecomer):
+        player.request("POST", f"{arena.path}/entry").raise_for_status()
+
+    assert claim(ada, made)["balance"] == 570
+    assert claim(latecomer, made, expect=409)["code"] == "no_gift"

@@ -6,6 +6,7 @@ from operations.announcements.models import Announcement, Receipt
 from tests.accounts.push.conftest import fcm  # noqa: F401
 from tests.economy.promotions.offers import in_hours
 from tests.games.ladders import ranked
+from tests.games.play.small_games import invite
 from tests.operations.announcements.mail import announce, claim, messages, titles
 
 DAY = 24 * 3600
@@ -52,6 +53,8 @@ def test_each_segment_has_its_own(api, workers, support, ada, bob):
     gone, director = api.player(), api.staff()
     workers.wait(20 * DAY)
     ranked.play(ada, bob)
+    gone.request("POST", f"/games/{invite(ada, gone)['id']}/decline").raise_for_status()
+    workers.sweep()
     newcomer = api.guest()
     terms = {"name": "Cup", "ruleset": "rivals", "format": "swiss", "min_rated_games": 0}
     cup = director.post("/tournaments", terms, expect=201)["id"]
