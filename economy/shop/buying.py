@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from accounts.players import lock_player
+from accounts.players import lock_active_player
 from common import clock
 from common.ids import new_id
 from common.refusals import Conflict, NotFound
@@ -24,7 +24,7 @@ def item_or_404(slug: str) -> Item:
 def buy(player_id: UUID, slug: str, *, price: int) -> bool:
     """Charges the price that the player saw, or nothing. Says whether the item is new to them."""
     # Copies of one purchase take turns here, so all but the first find the item owned.
-    lock_player(player_id)
+    lock_active_player(player_id)
     item = item_or_404(slug)
     if owning.owns(player_id, item):
         return False

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 
 from accounts.models import Player
-from accounts.players import lock_player, require_registered
+from accounts.players import lock_active_player, require_registered
 from accounts.push.models import Push
 from accounts.sanctions.models import Scope
 from accounts.sanctions.services import require_unsanctioned
@@ -133,7 +133,7 @@ def mark_read(player_id: UUID, announcement_id: UUID) -> None:
 @transaction.atomic
 def claim(player_id: UUID, announcement_id: UUID) -> tuple[Copy, bool]:
     """Gives the gift and marks the message read. Also says whether it was this call that did."""
-    player = lock_player(player_id)
+    player = lock_active_player(player_id)
     copy = _copy_of(player_id, announcement_id)
     if copy.is_claimed:
         return copy, False

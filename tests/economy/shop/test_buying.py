@@ -1,13 +1,16 @@
 from collections import Counter
 from datetime import timedelta
+from uuid import UUID
 
 import pytest
 
 from accounts.models import Player
 from accounts.sanctions.services import impose
 from common import clock
+from common.refusals import NotAuthenticated
 from economy import ledger
 from economy.books import find_faults
+from economy.shop import buying
 from economy.shop.models import Item, Ownership, Slot
 from tests.economy.promotions.offers import promote
 from tests.economy.shop.wardrobe import buy, owned, wear
@@ -151,3 +154,11 @@ def test_the_opponent_sees_what_is_worn_and_no_move_goes_stale(ada, bob):
     bob.call("DELETE", "/me", expect=204)
     assert ada.view(game["id"])["seats"][1]["player"].keys() == {"id", "name"}
     assert not Ownership.objects.exists()
+
+
+@pytest.mark.embedded_only
+def test_a_purchase_that_a_deletion_overtook_leaves_no_item(ada):
+    ada.call("DELETE", "/me", expect=204)
+
+    with pytest.raises(NotAuthenticated):
+        buying.buy(UUID(ada.id), "harlequin", price=150)
