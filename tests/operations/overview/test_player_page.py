@@ -14,6 +14,7 @@ from operations.overview import notes
 from operations.overview.admin.player_page import AddNote, DeleteAccount
 from operations.overview.models import Note
 from tests.games.ladders import ranked
+from tests.games.ladders.conftest import established  # noqa: F401
 
 
 def timeline(page):
@@ -39,7 +40,7 @@ def test_one_timeline_holds_everything_newest_first(api, admin_as):
     lines = timeline(page)
 
     assert [source for source, _ in lines if source != "audit"] == [
-        *["notes", "sanctions", "reports", "ratings", "games"],
+        *["notes", "sanctions", "reports", "coins", "ratings", "games"],
         *["devices", "coins", "account"],
     ]
     assert ("games", "Ranked game of rivals With bob 1st") in lines
