@@ -82,3 +82,17 @@ def test_a_player_sees_a_weekend_buys_an_item_and_wears_it(new_page, new_seat, s
     paid = player.get("/me/wallet/entries")["results"][0]
     assert (paid["amount"], paid["promotion"]["coins"], paid["balance"]) == (-150, 50, 390)
     player.resign(game["id"])
+
+
+def test_a_promotion_that_is_stopped_leaves_an_open_page(new_seat, house):
+    today = clock.now()
+    dates = {"starts_at": today.isoformat(), "ends_at": (today + timedelta(days=2)).isoformat()}
+    made = house.post("/promotions", {"name": "Weekend", **dates}, expect=201)
+    seat = new_seat()
+    seat.page.clock.install()
+    seat.open().shows("On now", ".promotion")
+
+    house.post(f"/promotions/{made['id']}/stop", WHY)
+    seat.page.clock.fast_forward("01:01")
+
+    expect(seat.page.locator(".promotion")).to_have_count(0)

@@ -43,3 +43,20 @@ def test_what_is_bought_is_seen_by_the_opponent(new_seat, server, axe):
         opponent.page.get_by_label(f"Mute {ada.name}").check()
     axe(opponent.page)
     assert [each["player"]["id"] for each in bob.get("/me/mutes")["results"]] == [ada.id]
+
+
+def test_a_narrow_second_tab_follows_the_first(new_seat, server):
+    ada = server.player()
+    grant = {"amount": 100_000, "reason": "A long number"}
+    server.staff("shop-desk").post(f"/players/{ada.id}/adjustments", grant, expect=201)
+    seat = new_seat("phone").become(ada)
+    seat.page.set_viewport_size({"width": 320, "height": 640})
+    seat.page.clock.install()
+    seat.open("shop").shows("Wear", '[data-item="fox"]')
+    seat.shows("100,500", ".purse")
+
+    ada.call("PATCH", "/me", {"wearing": {"avatar": "fox"}})
+    seat.page.clock.fast_forward("06")
+
+    seat.shows("Take off", '[data-item="fox"]')
+    assert seat.fits_the_screen()

@@ -1,6 +1,6 @@
 import { get } from "./kit/api.js";
 import { avatar } from "./kit/avatar.js";
-import { h, paint } from "./kit/dom.js";
+import { h, paint, paintIfChanged } from "./kit/dom.js";
 import { overview } from "./kit/launch.js";
 import { isRegistered, session } from "./kit/session.js";
 import { amount } from "./kit/widgets.js";
@@ -22,7 +22,7 @@ export function showPlayer() {
   if (isRegistered()) overview().then((home) => (showBalance(home), showFace(home.profile)));
 }
 
-export const showFace = (me) => paint(face, me.avatar && avatar(me));
+export const showFace = (me) => paintIfChanged(face, me.avatar && avatar(me));
 
 /** Shows the balance as it now is, and returns it. */
 export async function refreshBalance() {

@@ -1,15 +1,15 @@
 // The shop, which is also the wardrobe: what is on sale, and whatever else the player owns.
 
-import { onInbox } from "../inbox.js";
 import { client, get, post } from "../kit/api.js";
 import { avatar, backedBy, clothedIn, pictureOf } from "../kit/avatar.js";
 import { spread } from "../kit/cards.js";
-import { h, paint } from "../kit/dom.js";
+import { h } from "../kit/dom.js";
+import { live } from "../kit/live.js";
 import { ask, confirmedSpending, toast } from "../kit/notices.js";
 import { ensurePlayer, isRegistered } from "../kit/session.js";
 import { action, amount, badge, everyPage, page, panel, registerFirst } from "../kit/widgets.js";
 import { when } from "../kit/words.js";
-import { onCoinsElsewhere, refreshBalance, showFace } from "../masthead.js";
+import { refreshBalance, showFace } from "../masthead.js";
 
 const SLOTS = {
   card_back: "Card backs",
@@ -20,8 +20,7 @@ const SLOTS = {
 
 export async function shopScreen({ show, signal }) {
   await ensurePlayer();
-  const shelves = h("div.stack");
-  async function update() {
+  async function build(update) {
     const [me, onSale, owned] = await Promise.all([
       get("/me", signal),
       everyPage("/shop?limit=200", signal),
@@ -33,11 +32,9 @@ export async function shopScreen({ show, signal }) {
       return tiles.length > 0 && panel(title, h("ul.shelf", { "data-slot": slot }, tiles));
     };
     showFace(me);
-    paint(shelves, mirror(me), Object.entries(SLOTS).map(shelf));
+    return [mirror(me), ...Object.entries(SLOTS).map(shelf)];
   }
-  await update();
-  onCoinsElsewhere(update, signal);
-  onInbox(update, signal);
+  const shelves = await live(build, signal);
   show(page("Shop", "Nothing here changes a game, and nothing is left to chance.", shelves));
 }
 

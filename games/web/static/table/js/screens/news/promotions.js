@@ -4,7 +4,8 @@ import { badge, link, panel } from "../../kit/widgets.js";
 import { coins, listed, plural, when } from "../../kit/words.js";
 
 const MOST_SHOWN = 3;
-const LONGEST_WAIT_MS = 3_600_000;
+// Staff may schedule or stop one at any time.
+const LONGEST_WAIT_MS = 60_000;
 
 const AMOUNTS = {
   welcome_grant: (n) => `${coins(n)} for a new account`,
@@ -17,12 +18,18 @@ const AMOUNTS = {
 
 /** Keeps the promotions in `element` up to date, and calls `onChange` when one starts or ends. */
 export async function showPromotions(element, signal, onChange) {
-  const { promotions, changes_at, now } = await config();
-  paint(element, promotions.length > 0 && promotionsPanel(promotions));
-  if (!changes_at || signal.aborted) return;
-  const wait = Math.min(new Date(changes_at) - new Date(now), LONGEST_WAIT_MS);
-  const timer = setTimeout(() => (onChange(), showPromotions(element, signal, onChange)), wait);
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  let shown = null;
+  while (!signal.aborted) {
+    const { promotions, changes_at, now } = await config();
+    const latest = JSON.stringify(promotions);
+    if (latest !== shown) {
+      paint(element, promotions.length > 0 && promotionsPanel(promotions));
+      if (shown) onChange();
+      shown = latest;
+    }
+    const wait = changes_at ? new Date(changes_at) - new Date(now) : Infinity;
+    await new Promise((resolve) => setTimeout(resolve, Math.min(wait, LONGEST_WAIT_MS)));
+  }
 }
 
 function promotionsPanel(promotions) {
