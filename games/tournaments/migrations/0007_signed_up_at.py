@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0005_prize_items"),
+        ("tournaments", "0006_last_table"),
     ]
 
     operations = [
