@@ -10,7 +10,7 @@ from games.ladders.models import RatingChange
 from games.play import store
 from operations.feed import log, receivers
 
-GAMES_NUMBERED_AT_ONCE = 100  # What five seconds bring, at twenty games a second.
+GAMES_NUMBERED_AT_ONCE = 100  # The sweep finds more, at twenty games a second.
 
 
 @transaction.atomic

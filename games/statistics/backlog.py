@@ -38,7 +38,9 @@ def _count_a_batch() -> bool:
         return False
 
     voided = set(Voiding.objects.filter(pk__in=batch).values_list("pk", flat=True))
-    games = [game for game in store.load_games(list(batch.keys() - voided)) if game and counts(game)]
+    games = [
+        game for game in store.load_games(list(batch.keys() - voided)) if game and counts(game)
+    ]
     histories, performances = histories_for(games), []
     for game in games:
         with logged_and_skipped("Counting the statistics", game.id):

@@ -14,7 +14,9 @@ class Totals(Internal):
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
-    opening_streak = models.PositiveIntegerField(default=0)  # The wins that their record begins with.
+    opening_streak = models.PositiveIntegerField(
+        default=0
+    )  # The wins that their record begins with.
     streak = models.PositiveIntegerField(default=0)  # The wins that it ends with.
     best_streak = models.PositiveIntegerField(default=0)
     best_round = models.IntegerField(null=True)

@@ -16,9 +16,9 @@ import httpx
 import psutil
 import redis
 
+from harness.backend import STORED_FACTS
 from harness.databases import PostgresOnSmallDisk, ReplicatedPostgres
 from harness.faults import sabotage
-from harness.faults.backend import STORED_FACTS
 from harness.faults.plan import FAILOVER, FULL_DISK, PROXY, Plan
 from harness.processes import HOST, Process, free_port
 from harness.proxies import Nginx, PgBouncer

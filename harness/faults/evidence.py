@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from harness.backend import Hearsay
 from harness.client import Json
-from harness.faults.backend import Hearsay
 from harness.faults.chaos import Damage
 from harness.faults.diaries import Diary, written
 from harness.faults.link import Link, Unexpected

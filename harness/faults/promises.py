@@ -9,9 +9,9 @@ import msgspec
 
 from games import rules
 from harness.arena import miscounts
+from harness.backend import facts_in
 from harness.client import Json
 from harness.faults import crowd, gifts, shopping
-from harness.faults.backend import facts_in
 from harness.faults.diaries import GameDiary
 from harness.faults.evidence import Account, Evidence
 from harness.faults.plan import ENTRY_FEE, HOUSE_CUT, WELCOME_GRANT, WIN_REWARD

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import uvloop
 
+from harness.backend import Backend
 from harness.faults import crowd, evidence, gifts, shopping
 from harness.faults.arena import Arena
-from harness.faults.backend import Backend
 from harness.faults.chaos import Chaos
 from harness.faults.cluster import Cluster, cluster_for
 from harness.faults.link import Link

@@ -1,10 +1,9 @@
 from common.scheduling.sweeps import sweep
 from operations.feed import log
-from operations.feed.models import Pending
 
 
 # Readers and webhooks do this for themselves. With neither, it keeps the pending events few.
-@sweep(every=5, when=[Pending.objects.all()])
+@sweep(every=30)
 def number_feed_events() -> None:
     log.number_pending()
 

@@ -1,4 +1,4 @@
-"""A studio's backend during a run: it follows the feed, and takes webhooks badly."""
+"""A studio's backend during the fault run: it follows the feed, and takes webhooks badly."""
 
 import asyncio
 import time
