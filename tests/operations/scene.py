@@ -18,6 +18,8 @@ UNCHANGED = ("status", "you", "hand", "stock", "discards", "melds", "seat", "pha
 # Scenes are opened years later, and on slow machines.
 SLOW_LADDERS = f"Ladder.objects.update(turn_seconds={TURN_SECONDS})"
 LASTING_TOKENS = "Token.objects.update(expires_at='2200-01-01T00:00Z')"
+# A game that a new account gives up pays nothing, and a scene may be a day old or years.
+OLD_ACCOUNT = "Player.objects.filter(name='ada').update(created_at='2020-01-01T00:00Z')"
 
 
 def set_scene(server):
@@ -74,6 +76,7 @@ def play_to_the_end(server, scene):
 
     assert play_out(games["guest"], [guest])["status"] == "finished"
     assert play_out(games["cyd"], [cyd, dee])["status"] == "finished"
+    server.run("shell", "-c", OLD_ACCOUNT)
     ada.resign(games["ada"])
 
     def is_all_settled():

@@ -5,7 +5,8 @@ import { RULESETS, plural } from "../../kit/words.js";
 
 const BEST_ROUND = { classic: "Lowest score", rivals: "Best round" };
 
-export const record = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+export const record = ({ wins, draws, losses }) =>
+  `${wins}\u00a0won, ${draws}\u00a0drawn, ${losses}\u00a0lost`;
 
 export async function statisticsPanel({ id }, signal) {
   const { rulesets, complete } = await get(`/players/${id}/stats`, signal);
