@@ -60,6 +60,7 @@ def _worth_a_look(player_ids: set[UUID]) -> set[UUID]:
         meetings=min(shared_tables.FEWEST_MEETINGS, forfeits.FEWEST_FORFEITS),
         gifts=forfeits.FEWEST_GIFTS,
         easy_wins=feeding.FEWEST_WINS,
+        repeat_wins=feeding.FEWEST_LOSSES,
     )
 
 

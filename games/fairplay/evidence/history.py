@@ -34,6 +34,8 @@ class Archive(Protocol):
 
     def who_won(self, player_ids: Collection[UUID]) -> set[UUID]: ...
 
+    def games_played(self, player_ids: Collection[UUID]) -> dict[UUID, int]: ...
+
     def seats_in_band(
         self, ladder: str, band: tuple[float, float], *, without: UUID, of: UUID
     ) -> tuple[int, int]:
@@ -72,12 +74,12 @@ def add_ratings(game_ids: Collection[UUID]) -> None:
 
 
 def who_stand_out(
-    player_ids: Collection[UUID], *, meetings: int, gifts: int, easy_wins: int
+    player_ids: Collection[UUID], *, meetings: int, gifts: int, easy_wins: int, repeat_wins: int
 ) -> set[UUID]:
     """Those of the players who have reached any of these counts.
 
     `meetings` are with any one opponent. `gifts` are wins over someone who left early, and
-    `easy_wins` are over someone who has won nothing.
+    `easy_wins` are over someone who has won nothing. `repeat_wins` are over any one opponent.
     """
 
     def at_least(games: int, opposed: QuerySet[Any], *by: str) -> QuerySet[Any]:
@@ -88,12 +90,18 @@ def who_stand_out(
     is_winless = ~Exists(_wins_of(OuterRef("other__player")))
     regulars = at_least(meetings, _opposed(player_ids), "other__player")
     fed = at_least(easy_wins, _opposed(player_ids, place=1).filter(is_winless))
-    return set(regulars.union(at_least(gifts, were_left), fed))
+    repeating = at_least(repeat_wins, _opposed(player_ids, place=1), "other__player")
+    return set(regulars.union(at_least(gifts, were_left), fed, repeating))
 
 
 def who_won(player_ids: Collection[UUID]) -> set[UUID]:
     winners = Player.objects.filter(Exists(_wins_of(OuterRef("pk"))), pk__in=player_ids)
     return set(winners.values_list("pk", flat=True))
+
+
+def games_played(player_ids: Collection[UUID]) -> dict[UUID, int]:
+    theirs = Appearance.objects.filter(player__in=player_ids)
+    return dict(theirs.values_list("player").annotate(games=Count("*")))
 
 
 def _wins_of(player: OuterRef) -> QuerySet[Appearance]:

@@ -29,6 +29,9 @@ class MemoryArchive:
     def who_won(self, player_ids: Collection[UUID]) -> set[UUID]:
         return {pk for pk in player_ids if any(own.place == 1 for own, _ in self._sittings[pk])}
 
+    def games_played(self, player_ids: Collection[UUID]) -> dict[UUID, int]:
+        return {pk: len(self._sittings[pk]) for pk in player_ids}
+
     def seats_in_band(
         self, ladder: str, band: tuple[float, float], *, without: UUID, of: UUID
     ) -> tuple[int, int]:

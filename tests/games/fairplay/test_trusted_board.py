@@ -140,6 +140,18 @@ def test_losing_on_purpose_in_a_seasons_last_moment_is_caught_before_the_payout(
     assert (ada.balance(), Flag.objects.get().kind) == (before, "feeding")
 
 
+def test_a_token_win_does_not_make_a_throwaway_an_opponent(api, ada, bob, play_out):
+    throwaways = [api.player() for _ in range(3)]
+    for throwaway in throwaways:
+        play_out(throwaway, bob)
+    for throwaway in throwaways * 2:
+        play_out(ada, throwaway)
+
+    close_season("classic")
+
+    assert (len(news(ada, "season_reward_held")), Flag.objects.get().kind) == (1, "feeding")
+
+
 def test_an_upgrade_keeps_the_ranks_that_were_earned_before_it(api, bob):
     placed, unplaced = map(api.client_for, ranked.fill_board([1700, 1600]))
     Standing.objects.filter(player=unplaced.id).update(games=4)
