@@ -146,7 +146,7 @@ def not_free_to_join(
 ) -> dict[tuple[UUID, UUID], Refusal]:
     ours = [(player_id, game.id) for player_id, game in joins if game.terms.mode == "tournament"]
     busy = busy_players([player_id for player_id, _ in ours], ["ranked"])
-    refusal = Conflict("already_playing", "Finish or resign your ranked game first.")
+    refusal = _already_playing(field.IN_RANKED_GAME)
     return {(player_id, game_id): refusal for player_id, game_id in ours if player_id in busy}
 
 
@@ -176,8 +176,7 @@ def _entries(tournament_id: UUID, player_ids: Collection[UUID]) -> QuerySet[Entr
 
 def _lock_if_about_to_start(tournament: Tournament, applicants: Collection[UUID]) -> bool:
     """A sit-and-go that these may fill will lock its whole field, so that is done now, in order."""
-    is_filling = tournament.starts_when_full and tournament.status == Tournament.Status.OPEN
-    if not is_filling or tournament.entrants + len(applicants) < tournament.places:
+    if not tournament.is_filling or tournament.entrants + len(applicants) < tournament.places:
         return False
     entered = tournament.entries.filter(status=Status.ENTERED).values_list("player", flat=True)
     everyone = lock_players([*entered, *applicants])
@@ -217,9 +216,15 @@ def _not_admitted(tournament: Tournament, entries: Sequence[Entry]) -> dict[UUID
     unseeded = [entry.player_id for entry in entries if entry.seed is None]
     refusals = limits.unqualified(tournament, unseeded) | refusals
     if tournament.is_under_way or tournament.starts_when_full:
-        busy = Conflict("already_playing", "You are still playing in another tournament.")
-        refusals = dict.fromkeys(field.unavailable(tournament, others), busy) | refusals
+        why_not = field.unavailable(tournament, others)
+        refusals = {pk: _already_playing(why) for pk, why in why_not.items()} | refusals
     return refusals
+
+
+def _already_playing(why: str) -> Refusal:
+    if why == field.IN_RANKED_GAME:
+        return Conflict("already_playing", "Finish or resign your ranked game first.")
+    return Conflict("already_playing", "You are still playing in another tournament.")
 
 
 def _require_eligible(entry: Entry, interested: Collection[UUID]) -> None:

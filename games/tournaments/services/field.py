@@ -130,7 +130,8 @@ def reinstate(work: Work, entries: Sequence[Entry]) -> None:
     """`follow_results` then calls back those who have anything left to play."""
     work.set_status(entries, Status.FINISHED)
     Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(entered_at=clock.now())
-    tournament, news = work.tournament, "You are back in {tournament}."
+    tournament = work.tournament
+    news = "You are back in {tournament}."
     if tournament.takes_entries and not tournament.has_rounds:  # An arena leaves them paused.
         news = "You may enter {tournament} again."
     work.tell(entries, "reinstated", say(news, tournament=tournament))

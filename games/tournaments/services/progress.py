@@ -45,7 +45,7 @@ def proceed_soon(work: Work) -> None:
 def proceed(work: Work) -> None:
     """Counts games, decides matches, pairs whoever is next, and stores the standings."""
     tournament = work.tournament
-    if tournament.status == Status.OPEN and tournament.starts_when_full:
+    if tournament.is_filling:
         _start_if_full(work)
     if tournament.is_under_way:
         (_play_rounds if tournament.has_rounds else _play_arena)(work)

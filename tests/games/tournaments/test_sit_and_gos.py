@@ -6,6 +6,7 @@ import pytest
 
 from common import clock
 from economy import books, ledger, selectors
+from tests.games.ladders.ranked import deal
 from tests.games.tournaments.driver import SWISS, ApiTournament, balances, told
 
 SIT_AND_GO = {"format": "single_elimination", "starts_when_full": True, "reopens": True}
@@ -43,6 +44,18 @@ def test_one_who_has_sat_down_elsewhere_is_refunded_and_it_waits_on(opened, api)
 
     assert (one.status, one.view["entrants"], ada.balance()) == ("open", 1, 500)
     assert told(ada, "left_out")
+
+
+@pytest.mark.embedded_only
+def test_a_ranked_game_costs_an_entrant_the_seat_but_not_the_fee(opened, api):
+    tournament, (ada,) = opened(1, **SIT_AND_GO, entry_fee=100)
+    deal(ada, api.player())
+
+    tournament.enter(api.player())
+
+    assert (tournament.status, ada.balance()) == ("open", 500)
+    assert "ranked game" in told(ada, "left_out")[0]["detail"]
+    assert "ranked game" in tournament.enter(ada, expect=409)["detail"]
 
 
 @pytest.mark.embedded_only
