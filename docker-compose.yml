@@ -75,7 +75,7 @@ services:
 
   chores:
     <<: *meldhouse
-    command: [meldhouse, worker, chores]
+    command: [meldhouse, worker, chores, --without-reviews]
     healthcheck:
       <<: *often
       test:
@@ -87,6 +87,12 @@ services:
           lately = "SELECT 1 FROM common_pulse WHERE part = 'chores' AND at > now() - interval '15 s'"
           with psycopg.connect(os.environ["DATABASE_URL"]) as database:
               sys.exit(not database.execute(lately).fetchone())
+
+  # In a container of its own, since a process's priority counts only within its container.
+  reviews:
+    <<: *meldhouse
+    command: [meldhouse, worker, reviews]
+    cpu_shares: 16
 
   beat:
     <<: *meldhouse

@@ -14,6 +14,7 @@ import economy.promotions.urls
 import economy.purchases.urls
 import economy.shop.urls
 import economy.urls
+import games.analysis.urls
 import games.emotes.urls
 import games.fairplay.urls
 import games.ladders.urls
@@ -48,6 +49,7 @@ api_patterns = [
     *economy.promotions.urls.api_patterns,
     *economy.purchases.urls.api_patterns,
     *economy.shop.urls.api_patterns,
+    *games.analysis.urls.api_patterns,
     *games.emotes.urls.api_patterns,
     *games.fairplay.urls.api_patterns,
     *games.ladders.urls.api_patterns,

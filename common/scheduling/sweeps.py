@@ -35,6 +35,7 @@ _sweeps: dict[str, "Sweep"] = {}
 class Queue(StrEnum):
     CLOCKS = "clocks"  # Deadlines only, so that nothing slow can stand in front of one.
     CHORES = "chores"
+    REVIEWS = "reviews"
 
 
 class Sweep:

@@ -15,6 +15,7 @@ INSTALLED_APPS = [
     "games.emotes",
     "games.tournaments",
     "games.ladders",
+    "games.analysis",
     "games.play",
     "economy.shop",
     "economy.promotions",
@@ -59,6 +60,7 @@ RECEIVER_ORDER = [
     "games.play",  # Locks live games.
     "games.lessons",  # Locks live games.
     "games.emotes",
+    "games.analysis",
     "economy",  # Locks wallets.
     "economy.purchases",
     "economy.shop",

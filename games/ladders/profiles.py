@@ -11,6 +11,7 @@ from django.db.models import QuerySet, Sum
 from accounts.models import Player
 from accounts.selectors import player_or_404
 from accounts.shapes import PlayerRef
+from games.analysis.selectors import ReviewedPlay, reviewed_play_of
 from games.ladders.boards import standings
 from games.ladders.boards.standings import LadderStanding
 from games.ladders.models import Career, Match, RatingChange
@@ -45,6 +46,7 @@ class Profile(msgspec.Struct, frozen=True):
     avatar: str | None
     country: str | None
     misties_bought: int
+    reviewed: ReviewedPlay | None
 
 
 class RatingPoint(msgspec.Struct, frozen=True):
@@ -102,6 +104,7 @@ def profile_of(player: Player) -> Profile:
         avatar=player.avatar or None,
         country=player.country or None,
         misties_bought=buying.aggregate(n=Sum("misties_bought", default=0))["n"],
+        reviewed=reviewed_play_of(player.id),
     )
 
 

@@ -68,6 +68,18 @@ class ChoiceEvidence(Struct, frozen=True):
     gain: float = 0.0
 
 
+class DiscardEvidence(Struct, frozen=True):
+    """A discard against the hand of the seat `to`, which had the first chance at it."""
+
+    round: int
+    turn: int
+    seat: int
+    to: int
+    fits: bool  # It makes a meld with two cards of that hand.
+    share_fitting: float  # Of the cards that could have been discarded.
+
+
 class Findings(Struct, frozen=True):
     review: Review  # For anyone who may see the game.
     evidence: tuple[ChoiceEvidence, ...]
+    discards: tuple[DiscardEvidence, ...] = ()

@@ -41,6 +41,13 @@ NEEDED_FIELDS = {
     "file_report": {"player"},
     "override_result": {"places"},
 }
+AFTER_THE_GAME = {
+    "ask_for_rematch",
+    "get_game_record",
+    "get_game_review",
+    "try_turn_again",
+    "void_game",
+}
 BEFORE_THE_START = {
     "add_entrants",
     "check_in",
@@ -87,6 +94,8 @@ class World:
     def real_fields(self, body):
         if self.operation == "join_queue":
             return {"also": ["classic"]}
+        if self.operation == "try_turn_again":
+            return {"round": 1, "turn": 1}
         if self.operation == "quick_play":
             return {"seats": 2, "cpu_after_seconds": None}
         names = REAL_FIELDS.intersection(body) | NEEDED_FIELDS.get(self.operation, set())
@@ -115,8 +124,7 @@ class World:
                 view = self.other.move(drawn, {"type": "discard", "card": drawn["hand"][0]})["game"]
             return self.you.move(view, DRAW)["game"]
         view = self.you.start_game("rivals", self.other, position=POSITION)
-        is_for_later = self.operation in ("get_game_record", "void_game", "ask_for_rematch")
-        return self.you.resign(view["id"]) if is_for_later else view
+        return self.you.resign(view["id"]) if self.operation in AFTER_THE_GAME else view
 
     @property
     def game_id(self):

@@ -16,7 +16,7 @@ from tests.games.play.small_games import POSITION
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
     "services"
 ]
-LONG_RUNNING = ["web", "clocks", "chores", "beat"]
+LONG_RUNNING = ["web", "clocks", "chores", "reviews", "beat"]
 
 
 def on_loopback(words, server):
@@ -70,4 +70,7 @@ def test_the_services_together_play_a_game(new_server):
         # One worker times the player out, and the other plays the CPU's last turn.
         player = server.guest()
         player.start_game("classic", "easy", position=POSITION | {"turn": 119}, turn_seconds=1)
-        assert wait_for_the_end(player)["result"]["reason"] == "turn_limit"
+        ended = wait_for_the_end(player)
+        assert ended["result"]["reason"] == "turn_limit"
+        review = f"/games/{ended['id']}/review"
+        wait_until(lambda: player.request("GET", review).status_code == 200, seconds=120, what="it")

@@ -36,7 +36,8 @@ class Command(BaseCommand):
         supervise(
             [
                 ["web", "--host", host, "--port", str(port)],
-                *(["worker", queue.value] for queue in Queue),
+                ["worker", Queue.CLOCKS.value],
+                ["worker", Queue.CHORES.value],
                 ["beat"],
             ],
             on_check=greet_once_listening,

@@ -80,6 +80,7 @@ def create_game(
     position: Position | None = None,
     seed: bytes | None = None,
     rematch_of: UUID | None = None,
+    chose_cards: bool = True,
 ) -> GameSnapshot:
     """A game that a player asks for. Its creator has joined it."""
     creator = lock_player(creator_id)  # So that parallel requests cannot pass the limit together.
@@ -107,7 +108,7 @@ def create_game(
         position=position,
     )
     store.insert([game])
-    if position and turn_seconds:  # A lesson has no clock, and its player did not choose the cards.
+    if position and chose_cards and turn_seconds:  # A lesson has no clock, and no choice of cards.
         position_set_up.send(Game, game=game)
     game = _join(game, creator.id, seed)
 

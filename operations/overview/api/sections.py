@@ -21,6 +21,7 @@ from economy.models import Posting, Streak
 from economy.purchases.models import Purchase
 from economy.purchases.shapes import PurchaseView
 from economy.shop.models import Ownership
+from games.analysis.models import GameReview, ReviewedSeat
 from games.emotes.api import MutedPlayer
 from games.emotes.models import Mute
 from games.fairplay.api import FiledReport
@@ -97,6 +98,8 @@ SECTIONS = {
         key="game_id",
     ),
     "statistics": columns("Statistics", Totals, "ruleset", *Figures._fields),
+    "reviewed_games": columns("ReviewedGame", ReviewedSeat, "game", "accuracy", "luck", "lost"),
+    "reviews_asked_for": columns("ReviewRequest", GameReview, "game", "asked_at", owner="asked_by"),
     "lessons": columns("Lesson", Progress, "lesson", "game", "completed_at"),
     "careers": columns("Career", ladders.Career, *_RECORD, ladder="ladder__slug"),
     "seasons": columns(
