@@ -29,7 +29,8 @@ _OPERATIONS = {
     """,
     KeyScope.READ: f"""
         get_player search_players list_player_games list_rating_history
-        get_player_stats list_games_to_watch list_studio_accounts list_finished_games get_game get_game_record
+        get_player_stats list_games_to_watch
+        list_studio_accounts list_finished_games get_game get_game_record
         list_ladders get_ladder list_seasons list_ladder_standings {_FOLLOWING_A_TOURNAMENT}
     """,
     KeyScope.GRANT: "adjust_coins grant_item add_house_money add_prize_item",

@@ -174,6 +174,11 @@ LEFT_OUT = {
         "tournaments.Nudge.leaver",
         "tournaments.Tournament.series",
     ],
+    "It is the id of an event in the feed, which only repeats what the other lists have": [
+        "feed.Event.uuid",
+        "feed.Pending.uuid",
+        "webhooks.Attempt.event",
+    ],
     "It would expose another player, or an inquiry into cheating": [
         "blocking.Block.blocked",
         "common.AuditEntry.subject_id",
