@@ -51,11 +51,12 @@ def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> It
 
 
 def _devoted(sittings: list[Sitting], archive: Archive) -> set[UUID]:
-    """The opponents whose games are largely losses to this player."""
+    """The opponents whose games are largely losses to this player. One alone is a weaker friend."""
     losses = {}
     for other_id, meetings in by_opponent(sittings).items():
         lost = sum(own.place == 1 < other.place for own, other in meetings)
         if lost >= FEWEST_LOSSES and sum(other.place == 1 for _, other in meetings) <= TOKEN_WINS:
             losses[other_id] = lost
     played = archive.games_played(losses) if losses else {}
-    return {pk for pk, games in played.items() if losses[pk] >= LOSING_SHARE * games}
+    devoted = {pk for pk, games in played.items() if losses[pk] >= LOSING_SHARE * games}
+    return devoted if len(devoted) > 1 else set()
