@@ -56,7 +56,7 @@ def change_policy(*, staff: Player, amounts: Mapping[str, int], reason: str) -> 
     changes = {name: amount for name, amount in amounts.items() if amount != before[name]}
     if not changes:
         return current
-    _require_in_range(changes)
+    require_in_range(changes)
     policy = Policy(**before | changes, set_by=staff, reason=reason)
     if "approval_threshold" in changes and not staff.has_perm("economy.change_threshold"):
         raise Forbidden("administrator_only", "Only an administrator changes the threshold.")
@@ -71,7 +71,7 @@ def require_may_promote(
     staff: Player, amounts: Mapping[str, int], beside: Sequence[Promotion]
 ) -> None:
     """A promotion passes the rules of a change of policy. Call this with the policy locked."""
-    _require_in_range(amounts, pointer="/policy")
+    require_in_range(amounts, pointer="/policy")
     standing = amounts_of(current_policy())
     _require_may_change(staff, standing, _largest_of([standing, amounts]), beside)
 
@@ -84,7 +84,7 @@ def require_may_set_reward(staff: Player, was: int, wanted: int) -> None:
         raise Forbidden("administrator_only", detail)
 
 
-def _require_in_range(amounts: Mapping[str, int], pointer: str = "") -> None:
+def require_in_range(amounts: Mapping[str, int], pointer: str = "") -> None:
     for name, amount in amounts.items():
         least, most = RANGES[name]
         if not least <= amount <= most:

@@ -25,6 +25,7 @@ FEATURES = [
     "announcements",
     "shop",
     "statistics",
+    "reports",
     "overview",
     "feed",
     "operations",

@@ -92,6 +92,7 @@ class Grid(Block):
     empty: str = "Nothing here."
     buttons: Sequence[Button] = ()
     most: int | None = None  # Given more rows than this, it says that it shows only these.
+    note: str = ""  # How to read it.
 
     def __post_init__(self) -> None:
         self.is_cut = False

@@ -7,6 +7,7 @@ INSTALLED_APPS = [
     "operations.feed",
     "operations.webhooks",
     "operations.announcements",
+    "operations.reports",
     "games.statistics",
     "games.watching",
     "games.fairplay",
@@ -52,6 +53,7 @@ INSTALLED_APPS = [
 # The apps that have a `receivers` module, in the order in which their receivers hear a signal.
 # Receivers share the sender's transaction, so this follows the lock order in docs/architecture.md.
 RECEIVER_ORDER = [
+    "operations.reports",
     "operations.announcements",
     "operations.overview",
     "games.fairplay",

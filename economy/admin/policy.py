@@ -1,4 +1,5 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -15,12 +16,18 @@ from common.admin import (
     page,
 )
 from economy.models import Policy
-from economy.policy import RANGES, amounts_of, change_policy, current_policy
-from economy.promotions.terms import terms_at
+from economy.policy import RANGES, amounts_of, change_policy, current_policy, require_in_range
+from economy.promotions.terms import Terms, terms_at
 
 CHANGES_SHOWN = 50
 
 FIELDS = forms.fields_for_model(Policy, list(RANGES))
+# The reports, which lie above the economy, add a block that compares two sets of terms.
+FORECASTS: list[Callable[[Terms, Terms, timedelta | None], object]] = []
+
+
+def forecasts(wanted: Terms, *, lasting: timedelta | None = None) -> Iterator[object]:
+    return (block_for(Terms(current_policy()), wanted, lasting) for block_for in FORECASTS)
 
 
 def _changes(before: dict[str, int], after: dict[str, int]) -> list[list[object]]:
@@ -86,10 +93,12 @@ class ChangePolicy(StaffAction):
         self.edits = {
             name: data[name] for name in before if data.get(name, before[name]) != before[name]
         }
+        require_in_range(self.edits)
         yield Grid(
             ["Setting", "From", "To"], _changes(before, before | self.edits), empty="No change."
         )
         yield from _overridden()
+        yield from forecasts(Terms(Policy(**before | self.edits)))
 
     def perform(self, data: dict[str, Any]) -> str:
         change_policy(staff=self.staff, reason=data["reason"], amounts=self.edits)

@@ -31,7 +31,6 @@ from economy.admin.wallets import WalletAdmin
 from economy.flows import Flow, FlowKey, Flows, flows_between
 from economy.models import Kind, Transfer, Wallet
 
-DEFAULT_DAYS = 30
 MOST_DAYS = 3 * 366
 TOP_HOLDERS = 10
 
@@ -59,11 +58,12 @@ class PeriodForm(forms.Form):
 
 class AboutPeriod(AdminPage):
     permission = "economy.view_dailyflow"
+    default_days = 30
 
     @cached_property
     def form(self) -> PeriodForm:
         today = clock.now().date()
-        defaults = {"first": today - timedelta(days=DEFAULT_DAYS - 1), "last": today}
+        defaults = {"first": today - timedelta(days=self.default_days - 1), "last": today}
         return PeriodForm(
             {name: self.request.GET.get(name) or day for name, day in defaults.items()}
         )

@@ -34,11 +34,12 @@ from common.admin import (
 )
 from common.admin.cells import Tone
 from common.zones import YEARS, on_clocks_of
-from economy.admin.policy import FIELDS
+from economy.admin.policy import FIELDS, forecasts
 from economy.models import Transfer
 from economy.policy import PROMOTABLE, RANGES, current_policy
 from economy.promotions import models, selectors, services
 from economy.promotions.models import Promotion
+from economy.promotions.terms import Terms
 from economy.shop.models import Item
 
 DAY = timedelta(days=1)
@@ -229,6 +230,8 @@ class SchedulePromotion(StaffAction):
                 for name, amount in promotion.policy.items()
             ]
             yield Grid(["Setting", "Usually", "In this promotion"], rows)
+        lasting = promotion.ends_at - promotion.in_force_from
+        yield from forecasts(Terms(standing, [promotion]), lasting=lasting)
         if others := services.overlapping(promotion):
             yield Banner(
                 "It overlaps others. Nothing adds up: where two set the same thing, "

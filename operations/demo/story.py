@@ -29,12 +29,13 @@ from games.ladders.queueing import quick_play
 from games.ladders.selectors import ladder_named
 from games.play.models import Game
 from games.tournaments.services import directing
-from operations.demo import cheats, live_operations, shopping
+from operations.demo import cheats, live_operations, shopping, trade
 from operations.demo.friendships import make_friends
 from operations.demo.plans import NAMES, RING, RUDE_NAME, Plan
 from operations.demo.simulator import Simulator
 from operations.demo.town import Town
 from operations.overview import notes, roll_ups
+from operations.reports import roll_ups as report_roll_ups
 
 # The last day's play must be over by now, however its games go.
 LONGEST_DAY = timedelta(hours=4)
@@ -90,6 +91,7 @@ class Story:
         self.ring: list[Player] = []
         self.shopping_rng = Random(11)
         shopping.offer_a_season_prize()
+        trade.open_the_store()
         # They began when the database was made, which is still to come.
         Season.objects.filter(number=1).update(starts_at=clock.now())
 
@@ -100,6 +102,7 @@ class Story:
         if days_left == max(2, plan.days // 3):
             live_operations.hold_a_festival(self.economist, claimants=town.regulars[::2])
         town.claim_daily_rewards()
+        trade.do_business(day, town.regulars)
         shopping.go_shopping(town.regulars, self.shopping_rng)
         self._play_ranked(busyness=(0.7 + 0.6 * day / plan.days) * self.rng.uniform(0.8, 1.2))
         hosts = self.rng.sample(town.regulars, self.rng.randint(1, 3))
@@ -176,6 +179,7 @@ class Story:
         examination.examine_new_games()
         examination.examine_prizes()
         roll_ups.refresh()
+        report_roll_ups.refresh()
         flows.roll_up()
         books.check_books()
 

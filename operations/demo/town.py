@@ -17,7 +17,7 @@ from games.play.starting import lobby
 from games.tournaments import selectors as events
 from games.tournaments.models import Tournament
 from games.tournaments.services import directing, entries, progress, setup
-from operations.demo import shopping
+from operations.demo import shopping, trade
 from operations.demo.simulator import Simulator
 
 DEVICES = ["iPhone", "iPad", "Android phone", "Firefox on Linux"]
@@ -34,7 +34,9 @@ class Town:
 
     def welcome(self, name: str) -> Player:
         player = players.register(name=name, password=None)
-        tokens.sign_in(player, device_name=self.rng.choice(DEVICES))
+        tokens.sign_in(
+            player, app_id=Random(name).choice(trade.APPS), device_name=self.rng.choice(DEVICES)
+        )
         shopping.choose_a_face(player, Random(name))
         self.simulator.levels[player.id] = self.rng.choice(["easy", "normal", "normal"])
         self.simulator.wait(self.rng.uniform(5, 30))

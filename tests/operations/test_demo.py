@@ -16,6 +16,7 @@ from games.tournaments.models import Tournament
 from operations.demo import story
 from operations.overview.models import Day
 from tests.games.statistics.recount import assert_statistics_equal_a_recount
+from tests.operations.reports import recount
 from tests.stack import LONG
 
 
@@ -60,4 +61,6 @@ def test_it_really_plays(db):
     }
     assert Transfer.objects.exclude(promotion=None).exists()
     assert Transfer.objects.filter(kind="gift").exists()
+    recount.check_every_report()
+    recount.check_the_forecast()
     assert Day.objects.filter(active_players__gt=0).count() >= 3

@@ -147,6 +147,7 @@ LEFT_OUT = {
         "ladders.Meeting.first",
         "ladders.Meeting.second",
         "ladders.Wait.player",
+        "reports.Journey.player",
         "statistics.Performance.player",
         "statistics.Rivalry.first",
         "statistics.Rivalry.second",

@@ -43,6 +43,7 @@ PAGES = {
     approve_bulk_reversal reject_bulk_reversal change_policy books check_books economy_report
     export_flows export_entries export_holders""": {E},
     "promotion_calendar announce announce_promotion message_player withdraw_announcement": {S, E},
+    "player_reports coin_reports export_report": {E},
     "schedule_promotion stop_promotion approve_announcement": {E},
     "grant_item take_item_back add_prize_item": {S, E},
     "change_item_price": {E},
