@@ -5,20 +5,21 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
+    # Each message names its queue. kombu would share bindings in a file, and a worker that starts
+    # beside another can find that file empty.
+    supports_fanout = False
+    get_table = virtual.Channel.get_table
+
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
         folder = Path(self.transport_options["folder"])
         self.data_folder_in = self.data_folder_out = folder / "messages"
         self.data_folder_in.mkdir(parents=True, exist_ok=True)
-
-    @property
-    def control_folder(self) -> Path:
-        return Path(self.transport_options["folder"])
 
     def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
         # kombu writes a message in place, and a worker that reads it half-written dies.

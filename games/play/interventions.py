@@ -74,14 +74,17 @@ def rename_everywhere(player: Player) -> bool:
     shown, now = PlayerRef.of(player), clock.now()
     left = dict(Seat.objects.filter(player=player).values_list("game", "number"))
     store.lock_undecoded(left, LIVE)  # Live games are waited for, so that none is skipped below.
+    changes, ended = [], []
     for game in store.lock_free_games(left):
         seat = left.pop(game.id)
         if game.seats[seat].player == shown:
             continue
         if game.is_live:
-            store.save_locked([transitions.rename(game, seat, shown, now)])
+            changes.append(transitions.rename(game, seat, shown, now))
         else:
-            store.overwrite_ended(transitions.renamed(game, seat, shown))
+            ended.append(transitions.renamed(game, seat, shown))
+    store.save_locked(changes)
+    store.overwrite_ended(ended)
     return bool(left)
 
 

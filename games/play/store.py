@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, IntegerField, QuerySet, Subquery
 from django.db.models.functions import Greatest
 
@@ -287,9 +287,14 @@ def save_locked(changes: list[Change]) -> None:
         raise RuntimeError("A game changed although it was locked.")
 
 
-def overwrite_ended(game: GameSnapshot) -> None:
-    """A game that has ended takes no more events, so this raises no version."""
-    Game.objects.filter(pk=game.id, version=game.version).update(snapshot=encode(game))
+def overwrite_ended(games: Iterable[GameSnapshot]) -> None:
+    """For locked games. One that has ended takes no more events, so this raises no version."""
+    key = Game._meta.pk.get_db_prep_value
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            'UPDATE play_game SET "table" = %s WHERE id = %s',
+            [(encode(game), key(game.id, connection)) for game in games],
+        )
 
 
 def _row(change: Change) -> Row:
