@@ -13,7 +13,7 @@ class Channel(filesystem.Channel):
     # Each message names its queue. kombu would share bindings in a file, and a worker that starts
     # beside another can find that file empty.
     supports_fanout = False
-    get_table = virtual.Channel.get_table
+    get_table = virtual.Channel.get_table  # type: ignore[assignment]
 
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)

@@ -67,7 +67,10 @@ async def play_the_cpu(visitor: Visitor) -> None:
 
 
 async def play_anyone(visitor: Visitor) -> None:
-    view = await visitor.phone.call("POST", "/quick-play", {"ruleset": "classic"})
+    view = await visitor.phone.call("POST", "/quick-play", {"ruleset": "classic"}, allow=404)
+    if "seats" not in view:  # 0.1.0, the baseline, has no quick play.
+        await play_in_the_tournament(visitor)
+        return
     visitor.is_served.set()
     await visitor.play(view)
 
@@ -85,8 +88,8 @@ async def play_in_the_tournament(visitor: Visitor) -> None:
 Habit = Callable[[Visitor], Awaitable[None]]
 # A player repeats one habit for the whole run.
 SHARES: dict[Habit, int] = {
-    play_ranked: 5,
-    play_the_cpu: 2,
+    play_ranked: 10,
+    play_the_cpu: 4,
     play_anyone: 1,
-    play_in_the_tournament: 3,
+    play_in_the_tournament: 5,
 }

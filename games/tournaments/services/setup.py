@@ -79,8 +79,7 @@ def edit(
             raise InvalidRequest(money.NO_HOUSE_MONEY, field="/reopens")
         paid = tournament.entries.exclude(fee_transfer=None)
         if tournament.house_cut > before.house_cut and paid.exists():
-            detail = "The cut cannot rise once a player has paid."
-            raise InvalidRequest(detail, field="/house_cut")
+            raise InvalidRequest("The cut cannot rise once a player has paid.", field="/house_cut")
         money.set_cut_aside(tournament)
         said = wording.changes_in_words(before, tournament)
         if "starts_at" in changes and _undo_check_ins(tournament):
