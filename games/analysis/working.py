@@ -3,6 +3,7 @@
 import logging
 import time
 from datetime import timedelta
+from uuid import UUID
 
 from django.db import transaction
 from msgspec.structs import replace
@@ -39,12 +40,18 @@ def review_due_games() -> None:
             logger.exception("The review of %s failed, and will be tried again", review.pk)
             failures = review.failures + 1
             wait = RETRY_AFTER_FAULT if failures < FAILURES_TO_GIVE_UP else RETRY_AFTER_GIVING_UP
-            _update(review, failures=failures, progress=0, due_at=clock.now() + wait)
+            _update(review.pk, failures=failures, progress=0, due_at=clock.now() + wait)
 
 
 def whole_record_of(game: GameSnapshot) -> Record:
     record = record_of(game)
     return replace(record, moves=tuple(record.moves))
+
+
+@transaction.atomic
+def keep(game: GameSnapshot, findings: Findings) -> None:
+    if _update(game.id, findings=selectors.pack(findings), progress=1, due_at=None):
+        ReviewedSeat.objects.bulk_create(_seats_for_profiles(game, findings))
 
 
 def _take_next() -> GameReview | None:
@@ -57,19 +64,16 @@ def _take_next() -> GameReview | None:
 
 def _work_out(review: GameReview) -> None:
     def report(share: float) -> None:
-        _update(review, progress=share, due_at=clock.now() + LEASE)
+        _update(review.pk, progress=share, due_at=clock.now() + LEASE)
 
     game = store.load_game(review.pk)
     assert game is not None
-    findings = review_apart(whole_record_of(game), report)
-    with transaction.atomic():
-        if _update(review, findings=selectors.pack(findings), progress=1, due_at=None):
-            ReviewedSeat.objects.bulk_create(_seats_for_profiles(game, findings))
+    keep(game, review_apart(whole_record_of(game), report))
 
 
-def _update(review: GameReview, **fields: object) -> bool:
+def _update(game_id: UUID, **fields: object) -> bool:
     """False if another worker has finished it."""
-    return bool(GameReview.objects.filter(pk=review.pk, findings=None).update(**fields))
+    return bool(GameReview.objects.filter(pk=game_id, findings=None).update(**fields))
 
 
 def _seats_for_profiles(game: GameSnapshot, findings: Findings) -> list[ReviewedSeat]:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 from uuid import UUID
 
@@ -141,6 +141,7 @@ class Flag(Case):
         FEEDING = "feeding", "Fed by accounts that never win"
         STALLING = "stalling", "Keeps stalling"
         LIVE_HAND = "live_hand", "Demo game from a live hand"
+        CHOICES = "choices", "Choices that are hard to explain"
 
     kind = models.CharField(max_length=20, choices=Kind)
     players = models.ManyToManyField(Player, related_name="flags")
@@ -216,6 +217,17 @@ class PositionCheck(Internal):
     """A demo game whose position is yet to be compared with the hands in play."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+
+
+class Screening(Internal):
+    """A player whose latest games are to be reviewed, and their choices then looked at."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    at = models.DateTimeField(default=clock.now, db_index=True)
+
+    @classmethod
+    def begin(cls, player_ids: Iterable[UUID]) -> None:
+        cls.objects.bulk_create([cls(pk=pk) for pk in player_ids], ignore_conflicts=True)
 
 
 class Stall(Internal):

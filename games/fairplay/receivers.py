@@ -9,9 +9,13 @@ from accounts.signals import player_deleted, player_moderating
 from games.fairplay import involvement, reports
 from games.fairplay.evidence import examination, history, stalling
 from games.fairplay.models import Flag, PositionCheck
+from games.fairplay.screening import screenings
+from games.ladders.models import Season
 from games.ladders.signals import rewards_coming, suspects_wanted
 from games.play.signals import deadlines_enforced, game_settled, position_set_up
 from games.play.snapshots import Change, GameSnapshot
+from games.tournaments.models import Tournament
+from games.tournaments.signals import tournament_ended
 
 
 @receiver(player_deleted)
@@ -40,8 +44,14 @@ def check_position_later(game: GameSnapshot, **_: Any) -> None:
 
 
 @receiver(rewards_coming)
-def examine_the_last_games(**_: Any) -> None:
+def examine_the_last_games(season: Season, **_: Any) -> bool:
     examination.examine_play()
+    return screenings.screen_season_winners(season)
+
+
+@receiver(tournament_ended)
+def screen_prize_winners(tournament: Tournament, **_: Any) -> None:
+    screenings.screen_prize_winners(tournament)
 
 
 @receiver(suspects_wanted)

@@ -1,6 +1,7 @@
 from common.scheduling.sweeps import sweep
 from games.fairplay.evidence import examination, history
-from games.fairplay.models import PositionCheck
+from games.fairplay.models import PositionCheck, Screening
+from games.fairplay.screening import screenings
 
 
 @sweep(every=15)
@@ -14,6 +15,11 @@ def examine_evidence() -> None:
 @sweep(every=3, when=[PositionCheck.objects.all()])
 def examine_positions() -> None:
     examination.examine_positions()
+
+
+@sweep(every=15, when=[Screening.objects.order_by("at")])
+def screen_players() -> None:
+    screenings.carry_on()
 
 
 @sweep(every=600)

@@ -4,7 +4,8 @@ from django.dispatch import Signal
 # a refusal for each one that it keeps out, by id.
 players_queueing = Signal()
 
-# Sent outside any transaction before a frozen season is paid, so that its last games are examined.
+# Sent with `season`, outside any transaction, before it is paid, so that its last games are
+# examined. A receiver returns true if it needs longer, and is then asked again.
 rewards_coming = Signal()
 
 # Sent with `player_ids`. A receiver returns those of them whose season rewards must be held.

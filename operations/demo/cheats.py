@@ -4,10 +4,14 @@ from uuid import UUID
 
 from accounts.models import Player
 from games import rules
+from games.analysis import asking, selectors, working
 from games.fairplay.evidence import examination, feeding
+from games.fairplay.models import Flag, Screening
+from games.fairplay.screening import screenings
 from games.play import store
 from games.play.snapshots import Occupant
 from games.play.starting import lobby
+from games.review.reviewing import review_game
 from operations.demo.town import Town
 
 # Enough for several stalls, at the few seconds that pass between the simulator's requests.
@@ -26,6 +30,26 @@ def cheat(town: Town) -> None:
     town.simulator.play([game_id], stallers=[staller.id], requests=REQUESTS_WHILE_STALLING)
     town.simulator.play([game_id], quitters=[staller.id])
     examination.examine_play()
+    _copy_the_cpu(town, town.welcome("DeepThought"))
+
+
+def call_off_screenings() -> None:
+    """Or the demo's server would spend its first minutes reviewing the demo's games."""
+    Screening.objects.all().delete()
+    selectors.awaited().delete()
+
+
+def _copy_the_cpu(town: Town, copier: Player) -> None:
+    """These are also the demo's reviewed games."""
+    town.simulator.levels[copier.id] = "expert"
+    for opponent in town.regulars:
+        town.simulator.play(game_ids := town.queue("classic", [copier, opponent]))
+        asking.ask_for_evidence(game_ids)
+        for game in filter(None, store.load_games(list(game_ids))):
+            working.keep(game, review_game(working.whole_record_of(game)))
+        screenings.screen(copier.id)
+        if copier.flags.filter(kind=Flag.Kind.CHOICES).exists():
+            return
 
 
 def _ask_the_cpu(town: Town, player: Player, game_id: UUID) -> None:

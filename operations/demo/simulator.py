@@ -91,7 +91,9 @@ class Simulator:
             moves.submit(player.id, game.id, game.version, [rules.Summon()])
             return None
         view = rules.view_of(state, state.seat)
-        chosen = choose_moves(self.levels[player.id], game.terms.ruleset, view, ())
+        level = self.levels[player.id]
+        seen = _seen_by(game, state.seat) if level == "expert" else []
+        chosen = choose_moves(level, game.terms.ruleset, view, seen)
         return transitions.play(game, state.seat, chosen, clock.now())
 
     def _wants_a_misty(self, state: rules.State, player_id: UUID) -> bool:
@@ -99,6 +101,11 @@ class Simulator:
         if price is None or state.phase != "play" or self.rng.random() > SUMMON_CHANCE:
             return False
         return price <= ledger.balance_of(player_id)
+
+
+def _seen_by(game: GameSnapshot, seat: int) -> list[rules.Event]:
+    events = [e for step in store.steps_of(game, after=game.dealt_from) for e in step.events]
+    return [rules.event_seen_by(e, seat) for e in events if isinstance(e, rules.AnyEvent)]
 
 
 def _load(game_ids: Collection[UUID]) -> list[GameSnapshot]:

@@ -23,6 +23,7 @@ from economy.shop.models import Item
 from games.fairplay import reports
 from games.fairplay.evidence import examination
 from games.fairplay.models import Report
+from games.fairplay.screening.screenings import LONGEST_WAIT_FOR_REWARDS
 from games.ladders.boards import rewards, seasons
 from games.ladders.models import Season
 from games.ladders.queueing import quick_play
@@ -178,6 +179,7 @@ class Story:
 
         examination.examine_new_games()
         examination.examine_prizes()
+        cheats.call_off_screenings()
         roll_ups.refresh()
         report_roll_ups.refresh()
         flows.roll_up()
@@ -203,6 +205,7 @@ class Story:
     def _end_a_season(self) -> None:
         season = Season.objects.get(ladder__slug="classic", status=Season.Status.RUNNING)
         seasons.close_early(season, actor_id=self.administrator.id, reason="The trial is over.")
+        self.simulator.wait(LONGEST_WAIT_FOR_REWARDS.total_seconds())
         rewards.pay_due_rewards()
 
     def _able_to_pay(self, people: list[Player]) -> list[Player]:

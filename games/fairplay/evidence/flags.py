@@ -8,7 +8,7 @@ from django.db import transaction
 
 from accounts.models import Player
 from accounts.players import lock_player
-from games.fairplay.models import Finding, Flag
+from games.fairplay.models import Finding, Flag, Screening
 from games.play.models import Game
 
 
@@ -44,6 +44,8 @@ def raise_flag(suspicion: Suspicion) -> None:
         if judged and len(set(suspicion.games) - judged) < suspicion.fresh_games_needed:
             return
         flag = _open_flag(suspicion, players)
+        if suspicion.kind != Flag.Kind.CHOICES:
+            Screening.begin(suspicion.named)
         finding = Finding(
             flag=flag, key=suspicion.key, player_id=suspicion.player, other_id=suspicion.other
         )

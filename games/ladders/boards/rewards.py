@@ -34,9 +34,16 @@ Earned = list[tuple[Standing, SeasonRewarded]]
 def pay_due_rewards() -> None:
     for season in Season.objects.filter(status=Season.Status.PAYING):
         with logged_and_skipped("Paying rewards", season):
-            rewards_coming.send(Season)
+            if any(wait for _, wait in rewards_coming.send(Season, season=season)):
+                continue
             while _pay_some(season.pk):
                 pass
+
+
+def next_to_be_paid(season: Season, most: int) -> list[UUID]:
+    """The best-placed players whose rewards are still to come."""
+    earned = earned_by(_unpaid(season, most))
+    return [row.player_id for row, reward in earned if reward.is_something]
 
 
 def held_rewards() -> QuerySet[Standing]:
@@ -83,10 +90,7 @@ def _pay_some(season_id: UUID) -> bool:
     (season,) = _lock(Season.objects.filter(pk=season_id))
     if season.status != Season.Status.PAYING:
         return False
-    unpaid = season.standings.filter(is_listed=True, reward=None, held_until=None)
-    if season.paid_through is not None:
-        unpaid = unpaid.filter(sort_key__gte=season.paid_through)
-    batch = list(unpaid.select_related("player").order_by(*standings.ORDER)[:PAID_AT_ONCE])
+    batch = _unpaid(season, PAID_AT_ONCE)
 
     earned = earned_by(batch)
     suspects = _suspects([row.player_id for row, reward in earned if reward.is_something])
@@ -103,6 +107,13 @@ def _pay_some(season_id: UUID) -> bool:
     if not more:
         season_closed.send(Season, season=season)
     return more
+
+
+def _unpaid(season: Season, most: int) -> list[Standing]:
+    unpaid = season.standings.filter(is_listed=True, reward=None, held_until=None)
+    if season.paid_through is not None:
+        unpaid = unpaid.filter(sort_key__gte=season.paid_through)
+    return list(unpaid.select_related("player").order_by(*standings.ORDER)[:most])
 
 
 def _pay(earned: Earned) -> list[Delivery]:

@@ -188,6 +188,7 @@ LEFT_OUT = {
         "fairplay.Finding.player",
         "fairplay.Flag.players",
         "fairplay.Report.player",
+        "fairplay.Screening.player",
         "fairplay.Stall.player",
         "overview.Note.player",
     ],

@@ -25,6 +25,7 @@ import { playerScreen } from "./screens/people/player.js";
 import { profileScreen } from "./screens/people/profile.js";
 import { rankedScreen, seasonScreen } from "./screens/ranked.js";
 import { replayScreen } from "./screens/replay.js";
+import { reviewScreen, reviewedReplayScreen } from "./screens/review/review.js";
 import { blocksScreen, reportScreen } from "./screens/safety.js";
 import { shopScreen } from "./screens/shop.js";
 import { rememberScreen, signedOutPage } from "./screens/sign-in.js";
@@ -51,6 +52,8 @@ const ROUTES = [
   [/^(games|practice)$/, historyScreen],
   [/^games\/([\w-]+)$/, gameScreen],
   [/^games\/([\w-]+)\/replay$/, replayScreen],
+  [/^games\/([\w-]+)\/review$/, reviewScreen],
+  [/^games\/([\w-]+)\/review\/(\d+)$/, reviewedReplayScreen],
   [/^games\/([\w-]+)\/report$/, reportScreen],
   [/^join\/(\w+)$/, joinScreen],
   [/^ranked(?:\/([\w-]+))?$/, rankedScreen],

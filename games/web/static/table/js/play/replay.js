@@ -11,8 +11,8 @@ import { plate } from "./seats.js";
 
 const MILLISECONDS_A_MOVE = 900;
 
-/** `onFrame` is told the number of each frame that is shown. */
-export function replayViewer(frames, { onFrame, signal, stakes }, ...notes) {
+/** `onFrame` is told the number of each frame that is shown. A `chart` goes above the slider. */
+export function replayViewer(frames, { onFrame, signal, stakes, chart }, ...notes) {
   const [felt, hand, lead] = [new Felt(), new Hand(), h("div")];
   const slider = h("input", { type: "range", max: frames.length - 1, "aria-label": "Move" });
   const toggle = h("button.primary", { onclick: () => play(!timer) }, "Play");
@@ -44,5 +44,5 @@ export function replayViewer(frames, { onFrame, signal, stakes }, ...notes) {
   const stepper = (label, by) =>
     h("button.plain", { onclick: () => (play(false), step(by)) }, label);
   const transport = h("div.transport", slider, stepper("Back", -1), toggle, stepper("Next", 1));
-  return { element: room(felt, h("header.lead", lead, transport), notes), goTo, step };
+  return { element: room(felt, h("header.lead", lead, chart, transport), notes), goTo, step };
 }

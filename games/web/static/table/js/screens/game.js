@@ -82,6 +82,7 @@ const afterwards = (game, stakes) => [
   game.view.mode === "exhibition"
     ? game.view.you !== null && action("Play again", () => playAgain(game), "primary")
     : stakes.onwardLink(),
+  link("Review the game", `#/games/${game.id}/review`),
   link("Watch the replay", `#/games/${game.id}/replay`),
   scoresButton(game),
 ];

@@ -1,7 +1,7 @@
 import { get } from "../kit/api.js";
 import { h, paint } from "../kit/dom.js";
 import { ensurePlayer } from "../kit/session.js";
-import { action } from "../kit/widgets.js";
+import { action, link } from "../kit/widgets.js";
 import { wholeGame } from "../play/following.js";
 import { logLines } from "../play/narration.js";
 import { replayViewer } from "../play/replay.js";
@@ -26,6 +26,7 @@ export async function replayScreen({ show, signal }, id) {
   }
   const buttons = h(
     "div.buttons",
+    link("Review the game", `#/games/${id}/review`),
     game.ruleset === "rivals" && action("Scores", () => showRounds(game, events)),
     action("Download the record", () => downloadRecord(id)),
   );

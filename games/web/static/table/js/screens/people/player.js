@@ -8,13 +8,14 @@ import { ensurePlayer, isMe, isRegistered } from "../../kit/session.js";
 import { action, badge, empty, link, paged, panel, row, rows } from "../../kit/widgets.js";
 import { day, gameTitle, listed, ordinal, when } from "../../kit/words.js";
 import { bought } from "../../play/results.js";
+import { reviewedPlayPanel } from "../review/review.js";
 import { block } from "../safety.js";
 import { friendButtons, inviteButton, removeButton, standingWith } from "./friendship.js";
 import { countryName } from "./profile.js";
 import { record, statisticsPanel } from "./statistics.js";
 
 /** Each is given the profile and a signal, and gives a panel or nothing. */
-const SECTIONS = [statisticsPanel, ratingsPanel, gamesPanel];
+const SECTIONS = [statisticsPanel, ratingsPanel, reviewedPlayPanel, gamesPanel];
 
 export async function playerScreen({ show, signal }, id) {
   await ensurePlayer();
