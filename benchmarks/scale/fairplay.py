@@ -13,8 +13,11 @@ from benchmarks.scale.bulk import (
     bulk_name,
 )
 from benchmarks.scale.site import A_DAYS_ROWS, Probe, Site
+from games.analysis.models import GameReview, ReviewedSeat
+from games.analysis.selectors import pack
 from games.fairplay.evidence import examination
 from games.fairplay.models import Appearance, Finding, Flag, Report
+from games.review import Findings, Review, SeatReview
 from operations.overview import roll_ups
 from operations.overview.models import Note
 
@@ -56,9 +59,17 @@ def fill(size: int) -> None:
             ladder="'classic'", rating="1200 + n %% 600",
         )  # fmt: skip
 
+    reviewed = {"findings": pack(Findings(Review((SeatReview(90, 0, 0),) * 2, (), ()), ()))}
+    bulk.insert(
+        GameReview, tenth, reviewed, game=GAME, asked_by=OWNER, asked_at=at, place_in_line="0",
+        findings="%(findings)s::bytea",
+    )  # fmt: skip
+    bulk.insert(ReviewedSeat, tenth, game=GAME, player=OWNER, accuracy="90", luck="0", lost="0")
+
 
 def probes(site: Site) -> Iterator[Probe]:
     yield from _pages(site)
+    yield site.get("/games/{id}/review", f"/games/{bulk_id('game', 0)}/review")
     numbers, staff, regular = count(10), site.staff, site.regular
     yield Probe(
         "POST /reports",
