@@ -17,7 +17,7 @@ ONE_FROM_OUT = {
 def test_a_player_is_shown_their_blunder_and_tries_it_again(new_seat, server, axe):
     player, other = server.player(), server.player()
     view = player.start_game("classic", other, position=ONE_FROM_OUT)
-    player.move(view, DRAW, discard("6H"))
+    player.move(player.move(view, DRAW)["game"], discard("6H"))
     player.resign(view["id"])
     seat = new_seat("phone").become(player).open(f"games/{view['id']}")
 
