@@ -42,7 +42,9 @@ def check_url(text: str) -> httpx.URL:
     """Refuses what can be seen to be barred without asking a resolver."""
     try:
         url = httpx.URL(text)
-        is_whole = url.scheme in ("http", "https") and url.host and 0 < (url.port or 1) < 2**16
+        has_host = url.host and "%" not in url.host  # httpx escapes what no name may hold.
+        has_port = url.port is None or 0 < url.port < 2**16
+        is_whole = url.scheme in ("http", "https") and has_host and has_port
     except (httpx.InvalidURL, UnicodeError):
         is_whole = False
     if not is_whole or url.userinfo or any(map(str.isspace, text)):

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from concurrent import futures
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
 
 TIMEOUT_SECONDS = 5
 THREADS = 16  # Enough for the calls that are waited for, and for some that were given up.
+# Each webhook's name server counts as one. The threads of a service that is forgotten end.
+MOST_SERVICES = 128
 
 
 class ServiceFault(Exception):
@@ -35,6 +37,6 @@ def call(service: str, ask: Callable[[], Answer]) -> Answer:
     return asking.result()
 
 
-@cache
+@lru_cache(maxsize=MOST_SERVICES)
 def _threads(service: str) -> futures.ThreadPoolExecutor:
     return futures.ThreadPoolExecutor(THREADS, thread_name_prefix=service)

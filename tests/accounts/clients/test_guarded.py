@@ -9,7 +9,7 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from accounts.clients import guarded
+from accounts.clients import guarded, outside
 from accounts.clients.outside import Misconfigured, Unreachable
 from harness.processes import HOST
 from tests.accounts.certificates import Certified
@@ -73,7 +73,8 @@ def test_loopback_is_barred_unless_it_is_listed(network, settings, host):
 @pytest.mark.parametrize(
     "url",
     ["", "hook.test", "ftp://a.test", "https://", "https://a:b@c.test", "https://a.test:99999",
-     "https://a.test/\r\nX: y", "https://a b/", "https://[::1", "https://xn--/"],
+     "https://a.test/\r\nX: y", "https://a b/", "https://[::1", "https://xn--/",
+     "https://a[b.test/", "https://a.test:0/"],
 )  # fmt: skip
 def test_a_malformed_url_is_refused(network, url):
     with pytest.raises(Misconfigured, match="Give a URL"):
@@ -110,6 +111,16 @@ def test_no_proxy_is_used_and_no_redirect_followed(network, serve, monkeypatch):
 
     assert ask(f"http://{HOST}:{serve(moved.encode())}/").status == 307
     assert network.dialled == [HOST]
+
+
+def test_hosts_that_are_no_longer_called_keep_no_threads():
+    first = outside.call("The name server of old.test", threading.current_thread)
+
+    for number in range(outside.MOST_SERVICES):
+        outside.call(f"The name server of {number}.test", int)
+
+    first.join(30)
+    assert not first.is_alive()
 
 
 def test_an_answer_is_capped_in_time_and_in_size(serve):
