@@ -30,6 +30,7 @@ from operations.webhooks.sending import Message
 BATCH = 500
 LEASE = timedelta(seconds=sending.SECONDS_TO_BEGIN + sending.SECONDS_TO_ANSWER + 4)
 LOOK_SECONDS = 0.1
+PROMPT_TRIES = 3  # Those of an event's first minute.
 GIVEN_UP_AFTER = timedelta(days=3)
 # After so many failures in a row, a webhook takes one new event after each rest. The others wait
 # in the feed, so that a dead receiver does not gather a retry for every event of three days.
@@ -59,7 +60,10 @@ class Batch:
 
     @property
     def messages(self) -> list[Message]:
-        return self.tests + self.retries + self.news
+        """Not all may be tried. Events that keep failing go last, so they hold up no news."""
+        prompt = [each for each in self.retries if each.number <= PROMPT_TRIES]
+        stubborn = [each for each in self.retries if each.number > PROMPT_TRIES]
+        return self.tests + prompt + self.news + stubborn
 
 
 def with_work(now: Any) -> QuerySet[Webhook]:

@@ -29,6 +29,10 @@ class Message:
     retry: Retry | None = None
     attempt: Attempt | None = None  # Once it has been tried.
 
+    @property
+    def number(self) -> int:
+        return self.retry.attempts + 1 if self.retry else 1
+
 
 def send(webhook: Webhook, secrets: Sequence[str], messages: Sequence[Message]) -> None:
     """They are begun in order, so those left untried are the last."""
@@ -59,7 +63,7 @@ def _send(webhook: Webhook, secrets: Sequence[str], waiting: deque[Message], unt
                 webhook_id=webhook.pk,
                 event=event.uuid,
                 type=event.type,
-                number=message.retry.attempts + 1 if message.retry else 1,
+                number=message.number,
                 at=at,
                 milliseconds=round((time.monotonic() - started) * 1000),
                 delivered=status is not None and 200 <= status < 300,

@@ -132,6 +132,24 @@ def test_what_a_batch_had_no_time_for_goes_in_the_next(receiver, workers, monkey
     assert sorted(players_in(receiver.accepted)) == sorted(written)
 
 
+@embedded_only
+def test_events_that_keep_failing_hold_up_no_news(receiver, workers, monkeypatch):
+    def send_only_one(webhook, secrets, messages, send=sending.send):
+        send(webhook, secrets, messages[:1])
+
+    monkeypatch.setattr(sending, "send", send_only_one)
+    receiver.answer, stubborn = (lambda _: 500), happen()
+    for _ in range(3):
+        workers.wait_and_sweep(21)
+    lately_failed = happen()
+    workers.sweep()
+    receiver.answer, news = (lambda _: 204), happen()
+
+    workers.wait_and_sweep(41)
+
+    assert players_in(receiver.accepted) == lately_failed + news + stubborn
+
+
 def test_a_dead_workers_batch_is_sent_again_and_a_replay_is_not_saved_over(key, receiver, workers):
     started, written = clock.now(), happen()
     (abandoned,) = delivery._begin_batches()
