@@ -22,6 +22,7 @@ database = sqlite3.connect("quests.sqlite3", isolation_level=None)
 database.executescript("""
     CREATE TABLE IF NOT EXISTS wins (player, day, game, PRIMARY KEY (player, day, game));
     CREATE TABLE IF NOT EXISTS voids (game PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS paid (player, day, PRIMARY KEY (player, day));
 """)
 
 
@@ -41,7 +42,10 @@ def hear(event):
 
 
 def pay(player, day):
-    """Meldhouse grants once for each Idempotency-Key, however often this is called."""
+    """The Idempotency-Key covers a lost answer. `paid` covers a change of service key."""
+    query = "SELECT 1 FROM paid WHERE player = ? AND day = ?"
+    if database.execute(query, [player, day]).fetchone():
+        return
     answer = meldhouse.post(
         f"/players/{player}/adjustments",
         json={"amount": REWARD, "reason": f"Daily quest, {day}"},
@@ -49,6 +53,7 @@ def pay(player, day):
     )
     if answer.status_code != 404:  # The player has deleted their account.
         answer.raise_for_status()
+    database.execute("INSERT INTO paid VALUES (?,?)", [player, day])
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -18,6 +18,7 @@ from common.api import ApiView, AsyncApiView, Page, PageQuery, operation, pagina
 from common.api.parsing import Moment, within_reach
 from common.realtime.watching import Watcher
 from common.refusals import InvalidRequest
+from games.fairplay.models import Voiding
 from games.ladders.models import Match, RatingChange
 from games.play import store
 from games.play.models import Game
@@ -54,9 +55,10 @@ class FinishedGamesQuery(PageQuery, frozen=True):
 
 
 class FinishedGame(GameFinishedData, frozen=True):
-    """What `game.finished` said of a game."""
+    """What `game.finished` said of a game. Staff may have `voided` it since."""
 
     settled_at: datetime
+    voided: bool
 
 
 class StudioAccount(msgspec.Struct):
@@ -120,10 +122,12 @@ def _finished_games(rows: list[Game]) -> list[FinishedGame]:
     ladders = dict(Match.objects.filter(pk__in=ids).values_list("pk", "ladder__slug"))
     changes = RatingChange.objects.filter(match__in=ids, reason__in=RatingChange.RATED)
     rated = set(changes.values_list("match", flat=True))
+    voided = set(Voiding.objects.filter(pk__in=ids).values_list("pk", flat=True))
     shown = []
     for row in rows:
         game = store.decode_game(row.snapshot)
         told = GameFinishedData.of(game, ladder=ladders.get(row.pk), rated=row.pk in rated)
         assert row.settled_at is not None
-        shown.append(FinishedGame(**msgspec.structs.asdict(told), settled_at=row.settled_at))
+        fields = msgspec.structs.asdict(told)
+        shown.append(FinishedGame(**fields, settled_at=row.settled_at, voided=row.pk in voided))
     return shown

@@ -3,6 +3,7 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 
 import httpx
@@ -54,13 +55,22 @@ def test_the_example_pays_for_a_quest_once(server, key, tmp_path):
     url = f"http://{HOST}:{port}/"
     made = key.post("/webhooks", {"url": url, "types": ["rating.changed"]}, expect=201)
     webhook = f"/webhooks/{made['id']}"
-    env = {"MELDHOUSE_URL": server.url, "MELDHOUSE_KEY": key.token, "NO_PROXY": "*"}
-    example = Process(
-        [sys.executable, CHECKOUT / "examples/quests/quests.py"],
-        log=tmp_path / "quests.log",
-        env=env | {"WEBHOOK_SECRET": made["secret"], "PORT": str(port)},
-        cwd=tmp_path,
-    )
+    env = {"MELDHOUSE_URL": server.url, "WEBHOOK_SECRET": made["secret"], "NO_PROXY": "*"}
+
+    @contextmanager
+    def example_with(token):
+        example = Process(
+            [sys.executable, CHECKOUT / "examples/quests/quests.py"],
+            log=tmp_path / "quests.log",
+            env=env | {"MELDHOUSE_KEY": token, "PORT": str(port)},
+            cwd=tmp_path,
+        )
+        example.start()
+        try:
+            example.wait_until_ready(lambda: is_listening(port), seconds=60)
+            yield
+        finally:
+            example.kill()
 
     def rewards_after(deliveries):
         def delivered():
@@ -70,16 +80,16 @@ def test_the_example_pays_for_a_quest_once(server, key, tmp_path):
         entries = ada.get("/me/wallet/entries")["results"]
         return [entry["amount"] for entry in entries if "Daily quest" in entry["reason"]]
 
-    example.start()
+    next_key = server.run("service_key", "next", "grant", "--daily-budget", "1000")
     try:
-        example.wait_until_ready(lambda: is_listening(port), seconds=60)
-        for wins, rewards in enumerate([[], [], [100]], 1):
-            win(ada, server.player())
-            assert rewards_after(2 * wins) == rewards
-        key.post(f"{webhook}/replay", {"since": made["created_at"]}, expect=202)
-
-        assert rewards_after(12) == [100]
-        assert httpx.post(url, json={"type": "rating.changed"}, trust_env=False).status_code == 401
+        with example_with(key.token):
+            for wins, rewards in enumerate([[], [], [100]], 1):
+                win(ada, server.player())
+                assert rewards_after(2 * wins) == rewards
+            forged = httpx.post(url, json={"type": "rating.changed"}, trust_env=False)
+            assert forged.status_code == 401
+        with example_with(next_key):
+            key.post(f"{webhook}/replay", {"since": made["created_at"]}, expect=202)
+            assert rewards_after(12) == [100]
     finally:
         key.call("DELETE", webhook, expect=204)
-        example.kill()

@@ -77,6 +77,17 @@ def test_grants_stay_within_the_days_budget(key_with, ada, workers):
 
 
 @pytest.mark.embedded_only
+def test_a_grant_is_made_once_for_as_long_as_the_feed_keeps_its_cause(key_with, ada, workers):
+    key, once = key_with("grant"), {"headers": {"Idempotency-Key": "quest"}}
+    first = grant(key, ada, 100, **once)
+
+    workers.wait(30 * DAY)
+    workers.sweep("forget_old_answers")
+
+    assert grant(key, ada, 100, **once) == first
+
+
+@pytest.mark.embedded_only
 def test_a_large_grant_still_awaits_a_person(api, key_with, ada):
     asked = grant(key_with("grant", daily_budget=10**6), ada, 200_000, expect=202)
 
@@ -129,6 +140,16 @@ def test_a_key_lists_finished_games_by_time_and_reads_their_records(key_with, ad
         )
     ever = {"since": "0001-01-01T00:00:00+23:00", "until": "9999-12-31T23:59:59-23:00"}
     assert key.get("/games/finished", params=ever)["results"] == [first, second]
+
+
+@pytest.mark.embedded_only
+def test_a_finished_game_says_that_it_was_voided(api, key_with, ada, bob):
+    first, second = ranked.play(ada, bob), ranked.play(ada, bob)
+
+    api.staff().post(f"/games/{first}/void", {"reason": "Fixed"})
+
+    listed = key_with("read").get("/games/finished")["results"]
+    assert {each["game"]: each["voided"] for each in listed} == {first: True, second: False}
 
 
 @pytest.mark.embedded_only
