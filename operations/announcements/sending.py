@@ -183,10 +183,10 @@ def _translations(new: NewAnnouncement) -> dict[str, Any]:
 
 
 def _audience(new: NewAnnouncement) -> dict[str, Any]:
-    lookups: dict[str, QuerySet[Any]] = {
-        "ladder": Ladder.objects.filter(slug=new.ladder),
-        "tournament": Tournament.objects.filter(pk__in=[new.tournament]),
-        "player": Player.objects.filter(pk__in=[new.player], is_active=True),
+    lookups: dict[str, tuple[QuerySet[Any], str]] = {
+        "ladder": (Ladder.objects.all(), "slug"),
+        "tournament": (Tournament.objects.all(), "pk"),
+        "player": (Player.objects.filter(is_active=True), "pk"),
     }
     named = [name for name in lookups if getattr(new, name) is not None]
     audience = new.audience or next(iter(named), Audience.EVERYONE)
@@ -196,7 +196,8 @@ def _audience(new: NewAnnouncement) -> dict[str, Any]:
             raise InvalidRequest(f"This is not for the audience “{audience}”.", field=f"/{name}")
     fields: dict[str, Any] = {"days": new.days or USUAL_DAYS} if has_days else {}
     if audience in lookups:
-        if (found := lookups[audience].first()) is None:
+        rows, key = lookups[audience]
+        if (found := rows.filter(**{key: getattr(new, audience)}).first()) is None:
             detail = f"There is no such {audience}." if named else f"Say which {audience}."
             raise InvalidRequest(detail, field=f"/{audience}")
         fields[str(audience)] = found

@@ -65,7 +65,7 @@ REPORTS = {
         "Promotions beside the weeks before",
         tables.promotions_compared,
         f"The latest {tables.MOST_PROMOTIONS} in the period, by whole UTC days. Actives are a "
-        "daily mean, and the rest are totals.",
+        "daily mean, and the rest are totals. Gained is the coins that it gave or saved players.",
     ),
 }
 
@@ -99,7 +99,7 @@ class ReportPage(AboutScope):
     def blocks(self) -> Iterator[object]:
         scope, so_far = self.scope, roll_ups.progress()
         if so_far and so_far.counted_at:
-            yield Banner(f"Counted up to {so_far.counted_at:%Y-%m-%d %H:%M} UTC.", "plain")
+            yield Banner(f"Counted up to {so_far.counted_at:%Y-%m-%d %H:%M} UTC.")
         else:
             reached = f" It has reached {so_far.open_day}." if so_far else ""
             yield Banner(f"A worker has yet to count all of this.{reached}", "warning")

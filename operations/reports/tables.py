@@ -126,9 +126,9 @@ def promotions_compared(scope: Scope) -> Table:
     now = clock.now()
     begun = promotions.during(start_of(scope.first), min(start_of(scope.last + DAY), now))
     latest = sorted(begun, key=lambda each: each.in_force_from, reverse=True)[:MOST_PROMOTIONS]
-    headers = ["Promotion", "When", "From", "To", "Daily actives", "Joined", "Packs sold"]
+    headers = ["Promotion", "When", "From", "To", "Actives", "Joined", "Packs"]
     rows = [row for promotion in latest for row in _compared(promotion, scope.app)]
-    return Table([*headers, "Coins issued", "Coins burned", "Players gained by it"], rows)
+    return Table([*headers, "Issued", "Burned", "Gained"], rows)
 
 
 def _compared(promotion: Promotion, app: str | None) -> list[list[Any]]:

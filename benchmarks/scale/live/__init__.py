@@ -1,0 +1,1 @@
+"""Running the service from day to day: promotions, announcements and reports."""
