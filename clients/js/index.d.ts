@@ -74,7 +74,10 @@ export interface GameEvent {
   [field: string]: unknown;
 }
 
-/** News from outside any one game, such as an `invitation`. */
+/**
+ * News that is no event of a game, such as an `invitation`, a `friend_request` or an `emote`. The
+ * server's `/api/docs` lists every type under `PlayerEvent`.
+ */
 export interface Notice {
   seq: number;
   type: string;
@@ -231,7 +234,10 @@ export class Client {
   register(details: Credentials & { email?: string | null }): Promise<void>;
   logIn(credentials: Credentials): Promise<void>;
   /** After a lost answer this is refused as `invalid_identity_token`: get a new token. */
-  signInWith(way: "apple" | "google", details: Device & Record<string, unknown>): Promise<void>;
+  signInWith(
+    way: "apple" | "google" | "oidc",
+    details: Device & Record<string, unknown>,
+  ): Promise<void>;
   logOut(): Promise<void>;
 
   /**
