@@ -1,17 +1,19 @@
 """Counts the games that an upgraded server had already stored, from the latest backwards."""
 
 import time
+from collections.abc import Mapping
+from datetime import datetime
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
 
 from common.db.turns import take_turns_at
 from common.scheduling.faults import logged_and_skipped
-from games.fairplay.models import Voiding
 from games.play import store
 from games.play.models import Game
 from games.statistics import counting
-from games.statistics.models import Backlog
+from games.statistics.models import Backlog, Performance
 from games.statistics.performances import counts, histories_for, performances_in
 
 BATCH_SIZE = 100
@@ -36,16 +38,21 @@ def _count_a_batch() -> bool:
     if not (batch := {pk: at for pk, at in rows[:BATCH_SIZE] if at}):
         backlog.delete()
         return False
-
-    voided = set(Voiding.objects.filter(pk__in=batch).values_list("pk", flat=True))
-    games = [
-        game for game in store.load_games(list(batch.keys() - voided)) if game and counts(game)
-    ]
-    histories, performances = histories_for(games), []
-    for game in games:
-        with logged_and_skipped("Counting the statistics", game.id):
-            performances += performances_in(game, histories.get(game.id, ()), batch[game.id])
-    counting.add(performances, are_older=True)
+    counting.add(_performances_of(batch), are_older=True)
     backlog.game, backlog.settled_at = batch.popitem()
     backlog.save()
     return True
+
+
+def _performances_of(settled_at: Mapping[UUID, datetime]) -> list[Performance]:
+    """A game that cannot be read is left out, or no older one would ever be counted."""
+    standing, games = Game.objects.filter(pk__in=settled_at, voiding=None), []
+    for game_id, stored in standing.values_list("pk", "snapshot"):
+        with logged_and_skipped("Counting the statistics", game_id):
+            if counts(game := store.decode_game(stored)):
+                games.append(game)
+    histories, performances = histories_for(games), []
+    for game in games:
+        with logged_and_skipped("Counting the statistics", game.id):
+            performances += performances_in(game, histories.get(game.id, ()), settled_at[game.id])
+    return performances

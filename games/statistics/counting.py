@@ -15,6 +15,7 @@ from common import clock
 from common.db import lists
 from common.db.reads import Read
 from common.db.turns import take_turns_at
+from common.scheduling.faults import logged_and_skipped
 from games.play.models import Seat
 from games.play.snapshots import GameSnapshot
 from games.statistics import figures
@@ -23,9 +24,9 @@ from games.statistics.performances import counts, histories_for, performances_in
 
 Key = tuple[UUID, str]  # A player and a rule set.
 
-# Or a game that is voided while the backlog counts it could stay counted.
+# The backlog and removals take turns, or a game voided while it is being counted could stay in.
 PAST_GAMES = "statistics of past games"
-_IN_ORDER = attrgetter("at", "game_id")
+_ORDER = ("at", "game_id")
 
 
 def count_settled(games: Sequence[GameSnapshot]) -> None:
@@ -41,10 +42,10 @@ def count_settled(games: Sequence[GameSnapshot]) -> None:
 def add(performances: Sequence[Performance], *, are_older: bool = False) -> None:
     """They all come after the games already counted, or with `are_older`, all before."""
     active = set(_active({each.player_id for each in performances})) if performances else set()
-    if not (kept := sorted((p for p in performances if p.player_id in active), key=_IN_ORDER)):
+    if not (kept := [each for each in performances if each.player_id in active]):
         return
     runs: defaultdict[Key, list[Performance]] = defaultdict(list)
-    for each in kept:
+    for each in sorted(kept, key=attrgetter(*_ORDER)):
         runs[each.player_id, each.ruleset].append(each)
     _lock_totals(runs)
     totals = {row.pk: figures.stored_in(row) for row in _totals_of(active) if row.pk in runs}
@@ -64,7 +65,8 @@ def remove_later(game_id: UUID) -> None:
 
 def remove_voided() -> None:
     for game_id in Removal.objects.values_list("pk", flat=True):
-        _remove(game_id)
+        with logged_and_skipped("Taking a voided game out of the statistics", game_id):
+            _remove(game_id)
 
 
 def forget(player_id: UUID) -> None:
@@ -85,10 +87,8 @@ def _remove(game_id: UUID) -> None:
     voided.delete()
     totals = {}
     for player_id, ruleset in keys:
-        left = Performance.objects.filter(player=player_id, ruleset=ruleset).order_by(
-            "at", "game_id"
-        )
-        totals[player_id, ruleset] = figures.of_run(ruleset, left.iterator())
+        left = Performance.objects.filter(player=player_id, ruleset=ruleset)
+        totals[player_id, ruleset] = figures.of_run(ruleset, left.order_by(*_ORDER).iterator())
     _save_totals(totals)
 
 

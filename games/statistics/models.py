@@ -6,7 +6,7 @@ from games.play.models import Game
 
 
 class Totals(Internal):
-    """The `Figures` of all of a player's games in one rule set."""
+    """The `Figures` of a player's whole record in one rule set."""
 
     pk = models.CompositePrimaryKey("player", "ruleset")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
@@ -14,9 +14,7 @@ class Totals(Internal):
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
-    opening_streak = models.PositiveIntegerField(
-        default=0
-    )  # The wins that their record begins with.
+    opening_streak = models.PositiveIntegerField(default=0)  # The wins that it begins with.
     streak = models.PositiveIntegerField(default=0)  # The wins that it ends with.
     best_streak = models.PositiveIntegerField(default=0)
     best_round = models.IntegerField(null=True)

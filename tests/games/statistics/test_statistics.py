@@ -6,9 +6,10 @@ from django.test.utils import CaptureQueriesContext
 
 from common import clock
 from games.play import interventions, store
+from games.play.models import Game
 from games.play.workers import packing, settlement
 from games.statistics import backlog, counting
-from games.statistics.models import Backlog, Performance, Rivalry, Totals
+from games.statistics.models import Backlog, Performance, Removal, Rivalry, Totals
 from harness.client import play_out
 from tests.games.play.small_games import POSITION
 from tests.games.statistics.recount import assert_statistics_equal_a_recount
@@ -41,13 +42,8 @@ def test_records_and_streaks_leave_out_demos_and_games_called_off(api, ada, bob)
 
     seen = stats(bob, ada)
 
-    assert [seen[k] for k in ("games", "wins", "losses", "streak", "best_streak")] == [
-        6,
-        5,
-        1,
-        2,
-        3,
-    ]
+    assert (seen["games"], seen["wins"], seen["losses"]) == (6, 5, 1)
+    assert (seen["streak"], seen["best_streak"]) == (2, 3)
     assert seen["against_you"] == {"wins": 5, "draws": 0, "losses": 1}
     assert stats(ada, bob)["against_you"] == {"wins": 1, "draws": 0, "losses": 5}
     assert stats(api.guest(), ada)["against_you"] == {"wins": 0, "draws": 0, "losses": 0}
@@ -99,6 +95,32 @@ def test_stored_games_are_counted_behind_those_played_since(api, ada, bob, worke
 
     assert ada.get(f"/players/{ada.id}/stats")["complete"]
     assert (stats(ada, ada)["streak"], assert_statistics_equal_a_recount()) == (4, 12)
+
+
+@pytest.mark.embedded_only
+def test_a_stored_game_that_cannot_be_read_stops_no_other(ada, bob):
+    _, damaged, _ = play_series(ada, bob, "wlw")
+    for model in (Totals, Performance, Rivalry):
+        model.objects.all().delete()
+    Backlog.objects.create(settled_at=clock.now(), game=UUID(int=2**128 - 1))
+    Game.objects.filter(pk=damaged).update(snapshot=b"damaged")
+
+    while Backlog.objects.exists():
+        backlog.count_some()
+
+    assert stats(bob, ada)["against_you"] == {"wins": 2, "draws": 0, "losses": 0}
+
+
+@pytest.mark.embedded_only
+def test_a_voided_game_that_cannot_be_taken_out_stops_no_other(api, ada, bob):
+    (damaged,), (sound,) = play_series(api.player(), bob, "w"), play_series(ada, api.player(), "w")
+    play_series(api.player(), bob, "w")
+    Performance.objects.filter(player=bob.id).update(ruleset="unknown")
+    Removal.objects.bulk_create(Removal(game_id=pk) for pk in (damaged, sound))
+
+    counting.remove_voided()
+
+    assert (stats(ada, ada)["games"], Removal.objects.get().pk) == (0, damaged)
 
 
 @pytest.mark.postgresql_only
