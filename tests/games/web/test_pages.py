@@ -217,6 +217,18 @@ def test_an_entrant_is_told_the_true_price_and_all_the_news(seat, server, direct
     looks(seat.open("tournaments"), "Every fee was refunded.")
 
 
+def test_a_sit_and_go_is_still_listed_once_it_has_started(seat, server, director, looks):
+    terms = {"name": "Quick Pair", "format": "single_elimination", "starts_when_full": True}
+    path = new_event(director, server.player(), **terms)
+    seat.open("tournaments").shows("1 of 2 seats taken", "section:has(h2:text('to enter'))")
+
+    server.player().post(f"{path}/entry", expect=201)
+
+    seat.shows("Quick Pair", "section:has(h2:text('being played'))")
+    looks(seat, "No sit-and-go is open")
+    director.post(f"{path}/cancel", {"reason": "It is closing time."})
+
+
 def test_a_round_shows_its_clock_no_shows_and_overrides(seat, server, director, looks):
     player, *others = [server.player(f"{LONG_NAME} {number}") for number in range(6)]
     path = new_event(director, player, *others, late_entry=True, break_seconds=600)

@@ -13,12 +13,19 @@ export async function tournamentsScreen({ show, signal }) {
     const path = `/tournaments?status=${statuses}&${kinds}&limit=10`;
     return live(() => paged(path, rows(tournamentRow), whenEmpty, signal), signal);
   };
-  const [coming, filling, past] = await Promise.all([
+  const [coming, filling, started, past] = await Promise.all([
     list("open,running,paused", "No tournament is open just now."),
     list("open", "No sit-and-go is open just now.", { sitAndGos: true }),
-    list("finished,cancelled", "No event has ended yet."),
+    // Apart, or on a busy server they would push the open ones off the page.
+    list("running,paused", "No sit-and-go is being played just now.", { sitAndGos: true }),
+    list("finished,cancelled", "No tournament has ended yet."),
   ]);
-  const present = h("div.stack", panel("Open and running", coming), panel("Sit-and-gos", filling));
+  const present = h(
+    "div.stack",
+    panel("Open and running", coming),
+    panel("Sit-and-gos to enter", filling),
+    panel("Sit-and-gos being played", started),
+  );
   const columns = h("div.columns", present, panel("Over", past));
   show(page("Tournaments", "Enter an event, or follow one round by round.", columns));
 }
