@@ -225,9 +225,10 @@ class Screening(Internal):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
     at = models.DateTimeField(default=clock.now, db_index=True)
 
-    @classmethod
-    def begin(cls, player_ids: Iterable[UUID]) -> None:
-        cls.objects.bulk_create([cls(pk=pk) for pk in player_ids], ignore_conflicts=True)
+    @staticmethod
+    def begin(player_ids: Iterable[UUID]) -> None:
+        screenings = [Screening(pk=pk) for pk in player_ids]
+        Screening.objects.bulk_create(screenings, ignore_conflicts=True)
 
 
 class Stall(Internal):

@@ -122,8 +122,8 @@ function figures(game, { seats }) {
     h(
       "p.legend",
       "Luck is the chance to win that the cards gave or took. Given away is what choices cost, ",
-      "added over all turns. Accuracy is out of 100. Choices are judged only on what the player ",
-      "could see.",
+      "added over all turns, so it can pass 100%. Accuracy is out of 100. Choices are judged only ",
+      "on what the player could see.",
     ),
   ];
 }
