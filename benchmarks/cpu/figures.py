@@ -25,5 +25,10 @@ def lead_per_round(leads: Sequence[float], rounds: Sequence[int]) -> tuple[float
     return mean, _Z * sqrt(variance(residuals) / len(leads)) / fmean(rounds)
 
 
+def mean_of(values: Sequence[float]) -> tuple[float, float]:
+    """The mean, and the half-width of its interval."""
+    return fmean(values), _Z * sqrt(variance(values) / len(values))
+
+
 def percentile(values: Sequence[float], part: float) -> float:
     return sorted(values)[ceil(part * len(values)) - 1]

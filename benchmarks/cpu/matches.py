@@ -37,6 +37,7 @@ class Match:
     leads: list[float] = field(default_factory=list)  # Rivals: points, over all its rounds.
     rounds: list[int] = field(default_factory=list)
     turn_seconds: list[float] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)  # One for each game.
 
 
 class Played(NamedTuple):
@@ -44,6 +45,17 @@ class Played(NamedTuple):
     result: Result
     moves: list[SeatedMove]
     turn_seconds: list[list[float]]  # By seat.
+
+    def record(self) -> Record:
+        """Of a game that was played from its deal."""
+        return Record(
+            seed=self.state.seed.hex(),
+            commitment=commitment(self.state.seed),
+            terms=self.state.terms,
+            seats=len(self.state.hands),
+            moves=tuple(self.moves),
+            result=self.result,
+        )
 
 
 def seed_of(seeds: str, ruleset: RulesetName, number: int) -> bytes:
@@ -64,7 +76,9 @@ def play_match(
         wins = lead = rounds = 0
         for seat in range(seats):
             order = [players[(at - seat) % seats] for at in range(seats)]
-            state, result, _, seconds = play_on(*start, order, {seat: watch} if watch else {})
+            played = play_on(*start, order, {seat: watch} if watch else {})
+            state, result, _, seconds = played
+            match.records.append(played.record())
             wins += result.places[seat] == 1 and result.places.count(1) == 1
             lead += 2 * result.scores[seat] - sum(result.scores)
             rounds += state.round
@@ -77,16 +91,7 @@ def play_match(
 
 
 def play_record(ruleset: RulesetName, players: Sequence[Player], seed: bytes) -> Record:
-    terms = Terms(ruleset, "tournament")
-    played = play_on(*deal(terms, len(players), seed), players, {})
-    return Record(
-        seed=seed.hex(),
-        commitment=commitment(seed),
-        terms=terms,
-        seats=len(players),
-        moves=tuple(played.moves),
-        result=played.result,
-    )
+    return play_on(*deal(Terms(ruleset, "tournament"), len(players), seed), players, {}).record()
 
 
 def play_on(

@@ -85,7 +85,7 @@ def _after(situation: Situation, memory: Memory, card: Card | None) -> tuple[boo
     pool = memory.unseen - (drawn.naturals - situation.naturals)
     wilds = memory.unseen_wilds - (card == rules.wild)
     shapes = shapes_of(drawn, pool, wilds, discarding=bool(card and drawn.naturals))
-    likeliest = np.argsort(shapes.distance - shapes.features[:, 5], kind="stable")
+    likeliest = np.argsort(shapes.distance - shapes.hits, kind="stable")
     may_go_out = shapes.distance.min() <= (0 if rules.must_keep_card else 1)
     goes_out = may_go_out and fewest_left(drawn, plays_open_to(drawn)).cards_left <= 1
     return goes_out, shapes.features[np.resize(likeliest, _DISCARDS_KEPT)]

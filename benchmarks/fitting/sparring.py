@@ -37,7 +37,7 @@ class Slipping(Player):
         return finish_turn(situation, holding_all(situation), discard)
 
 
-def first_table(ruleset: RulesetName, rng: Random) -> list[Player]:
+def players_for(ruleset: RulesetName, rng: Random) -> list[Player]:
     """Mostly hard players, and enough who lay at once to show what an open table is like."""
     kind = HardClassic if ruleset == "classic" else HardRivals
     hard, open_handed = kind(), kind(holds_melds=False)

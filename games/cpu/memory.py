@@ -30,6 +30,7 @@ class Rival(Struct, frozen=True, gc=False):
     holds: Bag  # What it took in plain sight and has not parted with.
     wilds: int  # Likewise.
     discarded: Bag  # A mask of what it has thrown away.
+    last_discard: Bag
     declined: Bag  # A mask of the discards that it left, to draw from the stock.
     draws_deep: bool  # Whether it has done so since the deal.
     may_summon: bool  # For free.
@@ -66,7 +67,7 @@ def recall(rules: RuleSet, view: TableView, history: Sequence[Event]) -> Memory:
 def _rival(
     rules: RuleSet, seat: int, cards: int, holds: list[Card], history: Sequence[Event]
 ) -> Rival:
-    discarded, declined = set(), set()
+    discarded, declined = [], set()
     draws_deep = False
     deal = history[0] if history else None
     may_summon = isinstance(deal, Dealt) and deal.summon_prices[seat] == 0
@@ -78,14 +79,15 @@ def _rival(
             if event.source == "stock" and isinstance(before, Discarded):
                 declined.add(before.card)
         elif isinstance(event, Discarded):
-            discarded.add(event.card)
+            discarded.append(event.card)
         elif isinstance(event, Summoned):
             may_summon = False
     return Rival(
         cards=cards,
         holds=bag_of(rules, holds),
         wilds=holds.count(rules.wild),
-        discarded=bag_of(rules, discarded),
+        discarded=bag_of(rules, set(discarded)),
+        last_discard=bag_of(rules, discarded[-1:]),
         declined=bag_of(rules, declined),
         draws_deep=draws_deep,
         may_summon=may_summon,

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from games.cpu import bags, choose_moves, tactics
-from games.cpu.evaluation.judge import Choice, Judge, Stance, choices
-from games.cpu.evaluation.network import Network
+from games.cpu.evaluation.judge import Choice, Judge, Stance
+from games.cpu.evaluation.network import Networks
 from games.cpu.players.turns import FROM_STOCK
 from games.cpu.situation import situation_of
 from games.review.turns import Turn
@@ -44,21 +44,21 @@ class Decision(NamedTuple):
         return max(0.0, self.best.chance - self.made.chance)
 
 
-def draw_of(network: Network, turn: Turn) -> Decision | None:
+def draw_of(networks: Networks, turn: Turn) -> Decision | None:
     """None if there was no choice, or none that can be judged."""
     state, seen, drawn = turn.start, turn.seen_after(0), _draw_made(turn)
     if state.phase != "draw" or not (drawn or turn.timed_out):
         return None
     view = view_of(state, turn.seat)
-    judge = Judge(state.rules, view, seen)
+    judge = Judge(networks, state.rules, view, seen)
     if not (plans := judge.draws()):
         return None
-    options = choices(network, plans)
+    options = judge.choices(plans)
     if drawn is None:
-        made = _stopping(network, judge, judge.stance, None)
+        made = _stopping(judge, judge.stance, None)
     else:
         if drawn.source == "discards" and all(plan.draw != drawn for plan in plans):
-            options = choices(network, plans + judge.taking(drawn.depth))
+            options = judge.choices(plans + judge.taking(drawn.depth))
         # Each draw counts for its best sequel.
         options = list({option.plan.draw: option for option in reversed(options)}.values())
         options.sort(key=lambda option: -option.chance)
@@ -73,7 +73,7 @@ def draw_of(network: Network, turn: Turn) -> Decision | None:
     return Decision(made, options, [best.plan.draw or FROM_STOCK, *best.moves], as_hard)
 
 
-def play_of(network: Network, turn: Turn) -> Decision | None:
+def play_of(networks: Networks, turn: Turn) -> Decision | None:
     """None if the seat did not draw, or if its turn was cut short by anything but the clock."""
     drawn, ending = _draw_made(turn), _ending(turn)
     if ending is None or (drawn is None and turn.start.phase == "draw"):
@@ -87,15 +87,15 @@ def play_of(network: Network, turn: Turn) -> Decision | None:
         # Whether a Misty was worth its price is the player's affair, so it is taken as given.
         hand = state.hand + (state.rules.wild,) * (len(summons) - given)
         view, given = replace(view, hand=hand, summon_price=None), len(summons)
-    judge = Judge(state.rules, view, seen)
+    judge = Judge(networks, state.rules, view, seen)
     if not (plans := judge.plays()):
         return None
-    options = choices(network, plans)
+    options = judge.choices(plans)
     best, (stance, discard) = options[0], ending
     if _is_about_places(state) and not best.plan.wins:
         return None
     made = next((one for one in options if _is_same(one, stance, discard)), None)
-    made = made or _stopping(network, judge, stance, discard)
+    made = made or _stopping(judge, stance, discard)
     hard = choose_moves("hard", state.terms.ruleset, view, seen)
     return Decision(
         made,
@@ -141,7 +141,7 @@ def _is_same(choice: Choice, stance: Stance, discard: Card | None) -> bool:
     )
 
 
-def _stopping(network: Network, judge: Judge, stance: Stance, discard: Card | None) -> Choice:
+def _stopping(judge: Judge, stance: Stance, discard: Card | None) -> Choice:
     """The chance after a turn that ended in a way that the judge had not thought of."""
     situation = stance.situation
     rules, top = situation.rules, stance.pile[-1:]
@@ -152,6 +152,6 @@ def _stopping(network: Network, judge: Judge, stance: Stance, discard: Card | No
     if discard is None or discard == rules.wild:
         kept = replace(situation, wilds=situation.wilds - (discard is not None))
         plan = judge.plan(stance._replace(situation=kept), None, discarding=False)
-        return choices(network, [plan])[0]
+        return judge.choices([plan])[0]
     plan = judge.plan(stance, None, discarding=True)
-    return next(choice for choice in choices(network, [plan]) if choice.discard == discard)
+    return next(choice for choice in judge.choices([plan]) if choice.discard == discard)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from games.cpu import bags
 from games.cpu.evaluation.chances import chances, chances_after
-from games.cpu.evaluation.judge import Judge, choices
+from games.cpu.evaluation.judge import Judge
 from games.cpu.evaluation.network import Networks
 from games.cpu.evaluation.planes import Floats, place_of
 from games.cpu.evaluation.shapes import shapes_of
@@ -27,8 +27,8 @@ def luck_of_deal(networks: Networks, dealt: State, samples: int) -> Floats:
     rng = _rng(dealt, "deal")
     seeds = [rng.randbytes(SEED_BYTES) for _ in range(samples)]
     others = [deal_round(replace(dealt, seed=seed), dealt.round)[0] for seed in seeds]
-    expected: Floats = np.mean([chances(networks.table, other) for other in others], axis=0)
-    return chances(networks.table, dealt) - expected
+    expected: Floats = np.mean([chances(networks, other) for other in others], axis=0)
+    return chances(networks, dealt) - expected
 
 
 def luck_of_draw(networks: Networks, state: State, seen: list[Event], samples: int) -> Floats:
@@ -44,9 +44,9 @@ def luck_of_draw(networks: Networks, state: State, seen: list[Event], samples: i
 def _after_drawing(networks: Networks, state: State, seen: list[Event], card: Card) -> Floats:
     stacked = replace(state, stock=(card, *without(state.stock, (card,))))
     drawn, drew = apply(stacked, state.seat, FROM_STOCK)
-    plans = Judge(state.rules, view_of(drawn, state.seat), [*seen, *drew]).plays()
-    played, _ = apply_batch(drawn, state.seat, choices(networks.seat, plans)[0].moves)
-    return chances_after(networks.table, state, played)
+    judge = Judge(networks, state.rules, view_of(drawn, state.seat), [*seen, *drew])
+    played, _ = apply_batch(drawn, state.seat, judge.choices(judge.plays())[0].moves)
+    return chances_after(networks, state, played)
 
 
 def _sample(state: State, samples: int) -> dict[Card, float]:

@@ -48,7 +48,7 @@ def review_game(record: Record, progress: Callable[[float], None] | None = None)
         if not deals or deals[-1].round != start.round:
             is_set_up = record.position and not deals
             dealt = no_luck if is_set_up else luck_of_deal(networks, start, samples)
-            before = chances(networks.table, start)
+            before = chances(networks, start)
             deals.append(DealReview(start.round, _rounded(before), _rounded(dealt)))
             luck = luck + dealt
         drawn = no_luck
@@ -72,8 +72,8 @@ def review_game(record: Record, progress: Callable[[float], None] | None = None)
 def review_turn(
     networks: Networks, turn: Turn, luck: float
 ) -> tuple[TurnReview, list[ChoiceEvidence]]:
-    draw, play = draw_of(networks.seat, turn), play_of(networks.seat, turn)
-    after = chances_after(networks.table, turn.start, turn.end)
+    draw, play = draw_of(networks, turn), play_of(networks, turn)
+    after = chances_after(networks, turn.start, turn.end)
     by_draw, by_play = (decision.lost if decision else 0.0 for decision in (draw, play))
     lost = round(min(by_draw + by_play, 1), _DIGITS)
     # Two choices that are each within the noise do not add up to an error.
@@ -137,7 +137,7 @@ def _fed(networks: Networks, turn: Turn, play: Decision, after: Floats) -> tuple
     state = start
     for move in play.better:
         state, _ = apply_batch(state, turn.seat, [move])
-    return end.seat, _rounded(after - chances_after(networks.table, start, state))[end.seat]
+    return end.seat, _rounded(after - chances_after(networks, start, state))[end.seat]
 
 
 def _rounded(by_seat: Floats) -> tuple[float, ...]:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from games.cpu import bags, tactics
 from games.cpu.bags import Bag
-from games.cpu.evaluation.network import Network
+from games.cpu.evaluation.network import Networks
 from games.cpu.evaluation.planes import ONE_CARD, Floats, columns, place_of, planes, values
+from games.cpu.evaluation.reading import read
 from games.cpu.evaluation.scores import capped, race
 from games.cpu.evaluation.shapes import shapes_of
-from games.cpu.evaluation.threats import threats_of
 from games.cpu.layouts import face_value, moves_of
 from games.cpu.memory import recall
 from games.cpu.outs import completing, on_table
@@ -80,26 +80,29 @@ class Choice(NamedTuple):
         return float(self.plan.distances[self.ending])
 
 
-def choices(network: Network, plans: Sequence[Plan]) -> list[Choice]:
-    """Best first."""
-    # Rounded, so that equal choices stay in one order whatever the processor.
-    chances = iter(network.chance(np.vstack([plan.features for plan in plans])).round(5).tolist())
-    found = [
-        Choice(max(next(chances), plan.wins), plan, ending)
-        for plan in plans
-        for ending in range(len(plan.endings))
-    ]
-    return sorted(found, key=lambda choice: (-choice.chance, not choice.plan.wins))
-
-
 class Judge:
-    def __init__(self, rules: RuleSet, view: TableView, history: Sequence[Event]) -> None:
-        self._rules, self._view = rules, view
+    def __init__(
+        self, networks: Networks, rules: RuleSet, view: TableView, history: Sequence[Event]
+    ) -> None:
+        situation, points = situation_of(rules, view), view.seats[view.seat].points
+        self.stance = Stance(situation, view.discards, points, may_summon=view.summon_price == 0)
+        self._networks, self._rules, self._view = networks, rules, view
         self._memory = recall(rules, view, history)
-        self._threats = threats_of(rules, self._memory)
-        points = view.seats[view.seat].points
-        may_summon = view.summon_price == 0
-        self.stance = Stance(situation_of(rules, view), view.discards, points, may_summon)
+        self._reading = read(networks.reading, situation, self._memory)
+
+    def choices(self, plans: Sequence[Plan]) -> list[Choice]:
+        """Best first."""
+        if not plans:
+            return []
+        features = np.vstack([plan.features for plan in plans])
+        # Rounded, so that equal choices stay in one order whatever the processor.
+        chances = iter(self._networks.seat.chance(features).round(5).tolist())
+        found = [
+            Choice(max(next(chances), plan.wins), plan, ending)
+            for plan in plans
+            for ending in range(len(plan.endings))
+        ]
+        return sorted(found, key=lambda choice: (-choice.chance, not choice.plan.wins))
 
     def draws(self) -> list[Plan]:
         """A blind draw, and the best ways to play after each draw from the discards."""
@@ -171,14 +174,16 @@ class Judge:
         return Plan(draw, [], stance, endings, features, distances, wins)
 
     def threat(self, card: Card | None) -> float:
-        """Roughly the chance that the next player can meld it."""
-        return float(self._threats[place_of(bags.bag_of(self._rules, [card] if card else [])), -1])
+        """The chance that the next player wants it."""
+        place = place_of(bags.bag_of(self._rules, [card] if card else []))
+        return float(self._reading.wanted[place]) if place else 0.0
 
     def _features(
         self, stance: Stance, discards: list[Bag], *, blind: bool
     ) -> tuple[Floats, Floats]:
         rules, view, memory, situation = self._rules, self._view, self._memory, stance.situation
-        rival, rows, threats = memory.rival, max(1, len(discards)), self._threats
+        rival, rows = memory.rival, max(1, len(discards))
+        wanted, winning, held, loose = self._reading
         shapes = shapes_of(situation, memory.unseen, memory.unseen_wilds, discarding=bool(discards))
         places = [place_of(card) for card in discards] or [0]
         buried = stance.pile if rules.may_draw_deep else ()
@@ -189,7 +194,8 @@ class Judge:
             completing(rules, bags.distinct(situation.naturals)),
             *on_table(rules, situation.table),
         )
-        pile, worth = pile + ONE_CARD[places], values(rules)
+        thrown, worth = ONE_CARD[places], values(rules)
+        pile = pile + thrown
         outs, fits = np.sign(shapes.outs), np.maximum(melding, lay_offs)
 
         cards = bags.size(situation.naturals) + situation.wilds - bool(discards)
@@ -197,8 +203,8 @@ class Judge:
         others = [seat for at, seat in enumerate(view.seats) if at != view.seat and not seat.left]
         totals = capped([view.seats[view.seat].total, others[0].total])
         mine, theirs = totals[0] + stance.points, totals[1] + others[0].points
-        hidden = rival.cards - bags.size(rival.holds)
-        their_hand = known @ worth + hidden * (unseen @ worth) / max(1, unseen.sum())
+        hidden, pool = rival.cards - bags.size(rival.holds), max(1, bags.size(memory.unseen))
+        their_hand = known @ worth + hidden * (unseen @ worth) / pool
         if_caught = race(mine - shapes.held, theirs - their_hand)
         context = columns(
             rows,
@@ -223,13 +229,19 @@ class Judge:
             lay_offs @ unseen,
             lay_offs @ known,
             swaps @ unseen,
-            lay_offs[places],
-            swaps[places],
-            known @ threats[:, -1],
+            thrown @ lay_offs,
+            thrown @ swaps,
+            thrown @ wanted,
+            thrown @ winning,
+            thrown @ worth,
+            wanted @ unseen / pool,
+            winning @ unseen / pool,
             # Whether they are likely to hold our outs, or to throw them.
+            shapes.hits,
             outs @ known,
-            outs @ (unseen * threats[:, -1]),
-            outs @ (unseen * threats[:, 11:14].sum(axis=1)),
+            outs @ (unseen * (held - held @ unseen / pool)),
+            outs @ (loose * np.sign(unseen + known)),
+            shapes.outs @ (loose * np.sign(unseen + known)),
             # The discards, where they can be drawn deep.
             len(buried),
             buried.count(rules.wild),
@@ -238,7 +250,7 @@ class Judge:
             pile @ fits,
             pile @ (fits * worth),
             pile @ lay_offs,
-            pile @ threats[:, -1],
+            pile @ wanted,
             # The score.
             stance.may_summon,
             *totals,
@@ -250,7 +262,7 @@ class Judge:
             *race(mine + shapes.held, theirs - their_hand),
             *race(mine - shapes.held, theirs + their_hand),
         )
-        return np.hstack([shapes.features, context, threats[places]]), shapes.distance
+        return np.hstack([shapes.summary(self._networks.pace), context]), shapes.distance
 
 
 def _ways_to_lay(situation: Situation) -> list[Layout]:

@@ -29,8 +29,10 @@ class Network(NamedTuple):
         return (np.minimum(np.maximum(features, self.low), self.high) - self.mean) * self.scale
 
     def chance(self, features: Floats) -> Floats:
-        odds = log_odds(self.layers, self.inputs(features))
-        return (1 + np.tanh(odds / 2)) / 2
+        return (1 + np.tanh(self.log_odds(features) / 2)) / 2
+
+    def log_odds(self, features: Floats) -> Floats:
+        return log_odds(self.layers, self.inputs(features))
 
     def save(self, path: Path) -> None:
         np.savez_compressed(path, self.low, self.high, self.mean, self.scale, *self.layers)
@@ -51,10 +53,18 @@ def log_odds(layers: Sequence[Floats], inputs: Floats) -> Floats:
 
 
 class Networks(NamedTuple):
-    table: Network  # Sees every hand.
-    seat: Network  # Sees one seat's view.
+    """In the order in which they are fitted: the last two are fed by the first two."""
+
+    pace: Network  # How soon one hand should go out.
+    reading: Network  # What the next player holds and wants.
+    table: Network  # The chance to win, seeing every hand.
+    seat: Network  # The chance to win, seeing one seat's view.
+
+
+def path_of(folder: Path, ruleset: RulesetName, name: str) -> Path:
+    return folder / f"{ruleset}-{name}.npz"
 
 
 @cache
 def shipped(ruleset: RulesetName) -> Networks:
-    return Networks(*(Network.load(SHIPPED / f"{ruleset}-{name}.npz") for name in Networks._fields))
+    return Networks(*(Network.load(path_of(SHIPPED, ruleset, name)) for name in Networks._fields))

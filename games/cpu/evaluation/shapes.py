@@ -12,6 +12,7 @@ import numpy as np
 
 from games.cpu import bags
 from games.cpu.bags import Bag
+from games.cpu.evaluation.network import Network
 from games.cpu.evaluation.pieces import pieces_of
 from games.cpu.evaluation.planes import PLACES, Floats, columns, partnering, planes, values
 from games.cpu.outs import on_table
@@ -23,6 +24,7 @@ from games.rules.rulesets import SHORTEST_MELD
 _MOST_PIECES = 80
 _MOST_PACKINGS_OF_A_SIZE = 200
 _FAR = 99
+_PLAIN_FEATURES = 7  # The last ones: counts of cards, and their scores.
 # Cards counted as able to fill a hole when none can, since the hand may still be rearranged.
 _DEAD_HOLE = 0.3
 # The ways for a lone card to grow into a meld, against those of filling two ordinary holes.
@@ -32,13 +34,20 @@ _LOG_WAYS_OF_A_SEED = 4.0
 class Shapes(NamedTuple):
     """One row for each discard, or a single row for a hand that discards nothing."""
 
-    features: Floats
+    features: Floats  # For the network that gives the pace.
     distance: Floats
+    hits: Floats  # The chance that a blind draw lessens the distance.
     outs: Floats  # Above 0 for a card that lessens the distance, and 1 for the most useful.
     helps: Floats  # 1 for any other card that opens more ways to go out.
     loose: Floats  # The share of the best packings that have no use for each card held.
     held: Floats  # The hand's score.
     playable: Floats  # The score of the naturals that could be laid now.
+
+    def summary(self, pace: Network) -> Floats:
+        """The pace in place of the finer features, from which other networks would learn noise."""
+        odds = pace.log_odds(self.features)
+        paces = columns(len(odds), odds, np.tanh(odds / 2), self.distance <= 1, self.distance == 0)
+        return np.hstack([paces, self.features[:, -_PLAIN_FEATURES:]])
 
 
 class _Packings(NamedTuple):
@@ -52,6 +61,7 @@ class _Packings(NamedTuple):
     piece_ends: Floats
 
 
+@lru_cache(8)  # The other hands stay the same while one seat's choices are weighed.
 def shapes_of(situation: Situation, pool: Bag, pool_wilds: int, *, discarding: bool) -> Shapes:
     """The hand's prospects of drawing from `pool`. Discards are in the order of `bags.each`."""
     rules, wilds = situation.rules, situation.wilds
@@ -119,7 +129,7 @@ def shapes_of(situation: Situation, pool: Bag, pool_wilds: int, *, discarding: b
     )
     spare = np.zeros((rows, PLACES), np.float32)
     spare[:, packed.places] = loose[:rows] / (ways[:rows, None] + 1e-9)
-    return Shapes(features, distance, outs, helps, spare, held, playable)
+    return Shapes(features, distance, hits, outs, helps, spare, held, playable)
 
 
 class _Wanted(NamedTuple):

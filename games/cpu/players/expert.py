@@ -12,12 +12,12 @@ from games.rules import Draw, Event, Move, RuleSet, TableView, Undo
 
 if TYPE_CHECKING:
     from games.cpu.evaluation.judge import Choice
-    from games.cpu.evaluation.network import Network
+    from games.cpu.evaluation.network import Networks
 
 
 @dataclass(frozen=True)
 class Expert(Player):
-    network: "Network | None" = None  # While one is being fitted; otherwise the one shipped.
+    networks: "Networks | None" = None  # To try others than those shipped.
 
     def request(self, rules: RuleSet, view: TableView, history: Sequence[Event]) -> list[Move]:
         # The evaluation knows only the race to go out, and not the places that hand scores decide.
@@ -35,9 +35,9 @@ class Expert(Player):
 
     def _best(self, rules: RuleSet, view: TableView, history: Sequence[Event]) -> "Choice | None":
         # Imported here, so that a server on which nobody plays the expert does not load NumPy.
-        from games.cpu.evaluation.judge import Judge, choices
+        from games.cpu.evaluation.judge import Judge
         from games.cpu.evaluation.network import shipped
 
-        judge = Judge(rules, view, history)
+        judge = Judge(self.networks or shipped(rules.name), rules, view, history)
         plans = judge.draws() if view.phase == "draw" else judge.plays()
-        return choices(self.network or shipped(rules.name).seat, plans)[0] if plans else None
+        return judge.choices(plans)[0] if plans else None

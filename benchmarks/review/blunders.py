@@ -1,0 +1,112 @@
+"""Bad choices planted in sound games, and whether the review finds them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+from typing import NamedTuple, get_args
+
+from benchmarks.cpu.figures import mean_of, share
+from benchmarks.review.playouts import costs_of
+from benchmarks.review.sample import Sample, print_table
+from games.cpu import Level, choose_moves
+from games.cpu.evaluation.network import shipped
+from games.cpu.players.turns import FROM_STOCK, TOP_DISCARD
+from games.review import TurnReview, Verdict
+from games.review.reviewing import review_turn
+from games.review.turns import Step, Turn, turns_of
+from games.rules import Discard, Move, apply, view_of
+
+_GAMES = {"classic": 160, "rivals": 50}
+_BLUNDER = 0.10
+_FOUND = 0.9
+# A few play-outs pick the choices that are worth many. Only the many say what one costs.
+_FEW = 20
+_MANY = 120
+# Rivals is played out to its end, so choices are planted in its last two rounds.
+_LAST_ROUNDS = 2
+
+
+class Plant(NamedTuple):
+    kind: str
+    turn: Turn
+    steps: int  # Of the turn, before the choice.
+    moves: list[Move]
+
+
+def measure(sample: Sample) -> Iterator[str]:
+    rng = Random(sample.seeds)
+    by_verdict: dict[Verdict, list[tuple[float, float]]] = defaultdict(list)
+    found: dict[str, list[bool]] = defaultdict(list)
+    for number in range(sample.scaled(_GAMES[sample.ruleset])):
+        turns = list(turns_of(sample.game(("hard", "hard"), number)))
+        late = [turn for turn in turns if turns[-1].start.round - turn.start.round < _LAST_ROUNDS]
+        plants = [plant for turn in late for plant in _plants(turn, rng)]
+        kind = rng.choice(sorted({plant.kind for plant in plants}))
+        plant = rng.choice([plant for plant in plants if plant.kind == kind])
+        review, cost = _reviewed(plant), _cost(plant, rng, _FEW)
+        by_verdict[review.verdict].append((review.lost, cost))
+        if cost >= _BLUNDER and _cost(plant, rng, sample.scaled(_MANY)) >= _BLUNDER:
+            for name in (kind, "all"):
+                found[name].append(review.verdict in ("mistake", "blunder"))
+
+    every = found.pop("all", [])
+    rows = [(name, len(some), sum(some), "") for name, some in sorted(found.items())]
+    if len(every) > 1:
+        part, low, high = share([float(one) for one in every], len(every))
+        rows.append(("all", len(every), sum(every), f"{part:.0%} ({low:.0%} to {high:.0%})"))
+    print_table(("planted", "blunders", "found", "share"), rows)
+    print_table(
+        ("verdict", "choices", "mean lost", "mean cost in play-outs"),
+        (_row(v, by_verdict[v]) for v in get_args(Verdict) if len(by_verdict[v]) > 1),
+    )
+    if not every or fmean(every) < _FOUND:
+        yield "the blunders found"
+
+
+def _row(verdict: Verdict, choices: list[tuple[float, float]]) -> tuple[object, ...]:
+    cost, margin = mean_of([cost for _, cost in choices])
+    lost = fmean([lost for lost, _ in choices])
+    return verdict, len(choices), f"{lost:.3f}", f"{cost:.3f} ± {margin:.3f}"
+
+
+def _plants(turn: Turn, rng: Random) -> Iterator[Plant]:
+    assert turn.draw
+    if turn.start.discards:
+        if turn.draw[1].source == "stock":
+            yield Plant("taking a discard for nothing", turn, 0, [TOP_DISCARD])
+        else:
+            yield Plant("leaving a good discard", turn, 0, [FROM_STOCK])
+    drawn = turn.after(1)
+    naturals = [card for card in drawn.hand if card != drawn.rules.wild]
+    if drawn.owed or not naturals:
+        return
+    went_out = turn.end.result or turn.end.round != drawn.round
+    kind = "not going out" if went_out and drawn.stock else "a discard at random"
+    yield Plant(kind, turn, 1, [Discard(rng.choice(naturals))])
+    if not went_out and len(laying := _request("easy", turn, 1)) > 1:
+        yield Plant("laying at once", turn, 1, laying)
+
+
+def _request(level: Level, turn: Turn, steps: int) -> list[Move]:
+    state = turn.after(steps)
+    view = view_of(state, turn.seat)
+    return choose_moves(level, state.terms.ruleset, view, turn.seen_after(steps))
+
+
+def _reviewed(plant: Plant) -> TurnReview:
+    """The expert finishes the turn, so that any loss is the plant's or hard's draw's."""
+    start, moves = plant.turn.start, plant.moves
+    turn = plant.turn._replace(steps=plant.turn.steps[: plant.steps])
+    while True:
+        for move in moves:
+            turn.steps.append(Step(*apply(turn.after(len(turn.steps)), turn.seat, move)))
+        if turn.end.result or (turn.end.round, turn.end.turn) != (start.round, start.turn):
+            return review_turn(shipped(start.terms.ruleset), turn, luck=0)[0]
+        moves = _request("expert", turn, len(turn.steps))
+
+
+def _cost(plant: Plant, rng: Random, count: int) -> float:
+    turn = plant.turn
+    events = turn.history + [event for step in turn.steps[: plant.steps] for event in step.events]
+    return fmean(costs_of(turn.after(plant.steps), events, plant.moves, rng, count))
