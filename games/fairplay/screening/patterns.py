@@ -15,13 +15,14 @@ from games.review import Findings
 FEWEST_GAMES = 5
 LATEST_GAMES = 20
 
-_FEEDING_ODDS = 1 / 2_000
-_TIMES_MORE_FITTING = 1.5
+_FEEDING_ODDS = 1 / 5_000
+# The discards of one game are not independent, so the odds alone would flag too many.
+_TIMES_MORE_FITTING = 2
 
-_THROWING_ODDS = 1 / 1_000
+_THROWING_ODDS = 1 / 2_000
 _THROWN_LOSS = 0.5  # By the two worst plays of a game.
 # Until their other games show otherwise, a player is taken to lose games so as often as a beginner.
-_BEGINNERS_THROW = 0.08
+_BEGINNERS_THROW = 0.12
 _GAMES_ASSUMED = 10
 
 _COPYING_ODDS = 1 / 10_000
