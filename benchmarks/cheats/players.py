@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from benchmarks.fitting.sparring import Slipping
 from games.cpu import bags
-from games.cpu.evaluation.judge import Judge, choices
+from games.cpu.evaluation.judge import Judge
 from games.cpu.evaluation.network import shipped
 from games.cpu.layouts import face_value
 from games.cpu.players.levels import PLAYERS
@@ -44,15 +44,16 @@ class Judging(Player):
 
     def draw(self, situation: Situation, view: TableView, history: Sequence[Event]) -> Draw:
         rules = situation.rules
-        options = choices(shipped(rules.name).seat, Judge(rules, view, history).draws())
+        judge = Judge(shipped(rules.name), rules, view, history)
+        options = judge.choices(judge.draws())
         best = {option.plan.draw: option.chance for option in reversed(options)}
         return max(best, key=lambda draw: self._guess(best[draw]), default=None) or FROM_STOCK
 
     def play(self, situation: Situation, view: TableView, history: Sequence[Event]) -> list[Move]:
         rules = situation.rules
-        if not (plans := Judge(rules, view, history).plays()):
+        judge = Judge(shipped(rules.name), rules, view, history)
+        if not (options := judge.choices(judge.plays())):
             return [Undo()]
-        options = choices(shipped(rules.name).seat, plans)
         return max(options, key=lambda option: self._guess(option.chance)).moves
 
     def _guess(self, chance: float) -> float:
@@ -129,8 +130,8 @@ def _cards_left(situation: Situation) -> int:
 
 
 def _can_go_out(rules: RuleSet, view: TableView) -> bool:
-    plans = Judge(rules, view, ()).plays()
-    return bool(plans) and choices(shipped(rules.name).seat, plans)[0].goes_out
+    judge = Judge(shipped(rules.name), rules, view, ())
+    return any(best.goes_out for best in judge.choices(judge.plays())[:1])
 
 
 def honest_kinds(ruleset: RulesetName, rng: Random) -> dict[str, Player]:

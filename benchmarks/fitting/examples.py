@@ -67,7 +67,8 @@ def signs_in(records: Iterable[Record], rng: np.random.Generator) -> Signs:
 
 
 def paths_of(records: Iterable[Record], pace: Network) -> Paths:
-    features, steps_left, won = [], [], []
+    features, won = [], []
+    steps_left: list[int] = []
     for record in records:
         rows = []
         for turn in turns_of(record):

@@ -41,8 +41,12 @@ def players_for(ruleset: RulesetName, rng: Random) -> list[Player]:
     """Mostly hard players, and enough who lay at once to show what an open table is like."""
     kind = HardClassic if ruleset == "classic" else HardRivals
     hard, open_handed = kind(), kind(holds_melds=False)
-    pool: list[Player] = rng.choices(
-        [[hard], [hard, open_handed], [open_handed, Normal()], [Normal(), Easy()]], [6, 2, 2, 1]
-    )[0]
+    pools: list[list[Player]] = [
+        [hard],
+        [hard, open_handed],
+        [open_handed, Normal()],
+        [Normal(), Easy()],
+    ]
+    (pool,) = rng.choices(pools, [6, 2, 2, 1])
     seats = rng.choices([2, 3, 4], [10, 1, 1])[0] if ruleset == "classic" else 2
     return [Slipping(rng.choice(pool), rng) for _ in range(seats)]

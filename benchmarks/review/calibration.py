@@ -15,7 +15,7 @@ _WIDEST_GAP = 0.04
 _NEWTON_STEPS = 12
 _RESAMPLES = 200
 # Besides the games of expert against hard: who plays, and how many games.
-_TABLES = {
+_TABLES: dict[str, dict[str, tuple[tuple[str, ...], int]]] = {
     "classic": {
         "baseline, two seats": (("baseline",) * 2, 1_000),
         "expert and hard, three seats": (("expert", "hard", "hard"), 500),

@@ -93,7 +93,7 @@ def _variance(sample: Sample, games: list[Reviewed]) -> Iterator[str]:
     for game in games:
         luckless = game.won[0] - game.review.seats[0].luck
         by_pairing.setdefault(game.players, []).append((game.won[0], luckless))
-    groups = {
+    groups: dict[str, list[tuple[str, ...]]] = {
         "expert and hard": [("expert", "hard"), ("hard", "expert")],
         "a level against itself": [(level, level) for level in _LEVELS],
         "every pairing": list(product(_LEVELS, repeat=2)),

@@ -14,7 +14,9 @@ from games.rules import Cards, RuleSet, SeatView, TableView
 from games.rules.rulesets import LAST_TURN
 
 # To go out, every card counts the same. A spare joker is worth more: it can still meld two.
-BY_COUNT = Worth(naturals=(1.0,) * (bags.TOP_RANK + 1), wild_rank=0, wild_kept=1.5, wild_promise=1.5)
+BY_COUNT = Worth(
+    naturals=(1.0,) * (bags.TOP_RANK + 1), wild_rank=0, wild_kept=1.5, wild_promise=1.5
+)
 # With three or more playing, places follow hand scores: lay down once anyone holds this few cards.
 _CLASSIC_ALARM_CARDS = 2
 # From this few cards the opponent can go out with one draw.

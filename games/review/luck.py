@@ -4,7 +4,7 @@ Each is the chance after what came, less the mean of that same chance over all t
 So it averages zero however good the evaluation is. A fair sample of the mean keeps that true.
 """
 
-from collections import Counter
+from collections import defaultdict
 from random import Random
 
 import numpy as np
@@ -60,7 +60,7 @@ def _sample(state: State, samples: int) -> dict[Card, float]:
     stock = sorted(state.stock, key=lambda card: (uses[card], card))
     idle = sum([uses[card] < 1 for card in stock])
 
-    weights: Counter[Card] = Counter()
+    weights: dict[Card, float] = defaultdict(float)
     for cards, count in ((stock[:idle], samples // 4), (stock[idle:], samples - samples // 4)):
         if len(set(cards)) <= count:
             count = len(cards)

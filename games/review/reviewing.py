@@ -11,6 +11,7 @@ from games.cpu.evaluation.network import Networks, shipped
 from games.cpu.evaluation.planes import Floats
 from games.review import advice
 from games.review.decisions import Decision, draw_of, play_of
+from games.review.discards import discards_in
 from games.review.findings import (
     ChoiceEvidence,
     DealReview,
@@ -66,7 +67,8 @@ def review_game(record: Record, progress: Callable[[float], None] | None = None)
     for seat, own_luck in enumerate(_rounded(luck)):
         losses = [turn.lost for turn in reviewed if turn.seat == seat]
         seats.append(SeatReview(accuracy_of(losses), own_luck, round(sum(losses), _DIGITS)))
-    return Findings(Review(tuple(seats), tuple(deals), tuple(reviewed)), tuple(evidence))
+    whole = Review(tuple(seats), tuple(deals), tuple(reviewed))
+    return Findings(whole, tuple(evidence), tuple(discards_in(turns)))
 
 
 def review_turn(

@@ -20,12 +20,12 @@ def chances(networks: Networks, state: State) -> Floats:
     """By seat, before the draw of the seat on turn."""
     if state.result:
         return shares_of(state.result)
-    return _by_seat(networks, state, features_of(networks.pace, state))[0]
+    return _by_seat(networks, state, features_of(networks.pace, state)).ravel()
 
 
 def chances_between_rounds(networks: Networks, state: State) -> Floats:
     """As they stood before `state`'s round was dealt."""
-    return _by_seat(networks, state, features_between_rounds(networks.pace, state))[0]
+    return _by_seat(networks, state, features_between_rounds(networks.pace, state)).ravel()
 
 
 def chances_after(networks: Networks, before: State, after: State) -> Floats:
@@ -54,7 +54,7 @@ def chances_by_ending(
 def shares_of(result: Result) -> Floats:
     """Those who share first place share the win."""
     first = np.array(result.places) == 1
-    return (first / first.sum()).astype(np.float32)
+    return np.array(first / first.sum(), np.float32)
 
 
 def features_of(pace: Network, state: State) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -29,7 +29,8 @@ class Network(NamedTuple):
         return (np.minimum(np.maximum(features, self.low), self.high) - self.mean) * self.scale
 
     def chance(self, features: Floats) -> Floats:
-        return (1 + np.tanh(self.log_odds(features) / 2)) / 2
+        chance: Floats = (1 + np.tanh(self.log_odds(features) / 2)) / 2
+        return chance
 
     def log_odds(self, features: Floats) -> Floats:
         return log_odds(self.layers, self.inputs(features))
@@ -47,8 +48,8 @@ class Network(NamedTuple):
 def log_odds(layers: Sequence[Floats], inputs: Floats) -> Floats:
     """In operators alone, so that fitting can differentiate it."""
     for weights, biases in zip(layers[:-2:2], layers[1:-2:2], strict=True):
-        inputs = inputs @ weights + biases
-        inputs = (inputs + (inputs * inputs + 1) ** 0.5) / 2  # A ramp with a rounded corner.
+        sums: Any = inputs @ weights + biases
+        inputs = (sums + (sums * sums + 1) ** 0.5) / 2  # A ramp with a rounded corner.
     return inputs @ layers[-2] + layers[-1]
 
 

@@ -6,7 +6,7 @@ distance is that of its best packing. Every packing is weighed at once, for ever
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -155,7 +155,7 @@ class _Wanted(NamedTuple):
         outs = weights @ self.uses @ self.piece_outs + lone @ self.partners / 4
         outs += (extending @ self.uses @ self.piece_ends) / 2
         outs += extending.sum(axis=1, keepdims=True) * self.lay_offs / 2
-        return outs, loose
+        return cast(Floats, outs), loose
 
 
 def _ways(
