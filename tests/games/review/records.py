@@ -4,9 +4,10 @@ from functools import cache
 
 import msgspec
 
-from benchmarks.cpu.matches import play_record, seed_of
+from benchmarks.cpu.matches import Played, play_record, seed_of
 from games.cpu.players.levels import PLAYERS
-from games.rules import Record, commitment, replay
+from games.rules import Record, SeatedMove, Terms, apply, commitment, deal, replay, view_of
+from tests.games.rules.random_play import legal_move
 
 SEED = bytes(32)
 
@@ -15,6 +16,25 @@ SEED = bytes(32)
 def played(ruleset, *levels, number=0):
     players = [PLAYERS[ruleset][level] for level in levels]
     return play_record(ruleset, players, seed_of("tests", ruleset, number))
+
+
+def haphazard(ruleset, seats, rng, *, moves):
+    """Random play, with undoing, paid Misties, timeouts and leaving, until the server ends it."""
+    terms = Terms(ruleset, "exhibition")
+    seed = rng.randbytes(32)
+    (state, _), made = deal(terms, seats, seed), []
+    while not state.result:
+        view = msgspec.json.decode(msgspec.json.encode(view_of(state, state.seat)))
+        move = legal_move(ruleset, view, rng, budget=400) | {"seat": state.seat}
+        if len(made) == moves:
+            move = {"type": "adjudicate"}
+        elif rng.random() < 0.08:
+            move = {"type": "timeout"}
+        elif len(made) == moves // 2 and seats > 2 and not state.left:
+            move = {"type": "resign", "seat": rng.randrange(seats)}
+        made.append(msgspec.convert(move, SeatedMove))
+        state, _ = apply(state, move.get("seat", state.seat), made[-1])
+    return Played(state, state.result, made, []).record()
 
 
 def scripted(ruleset, hands, moves, *, stock, discards="", mode="demo", **position):

@@ -17,7 +17,7 @@ from games.review.turns import Step, turns_of
 from games.rules import BadRecord, Discard, Draw, Summon, apply, without
 from tests.games.cpu.tables import seeds
 from tests.games.cpu.test_levels import with_hidden_cards_shuffled
-from tests.games.review.records import played, scripted
+from tests.games.review.records import haphazard, played, scripted
 
 STOCK = "2C 9S 4D KC 6H JD 3S 8C"
 FAR_OFF = "2S 5D 9C QD KH 7S 4C"
@@ -40,6 +40,22 @@ def test_a_review_covers_every_turn_and_is_always_the_same():
     assert sum(seat.luck for seat in findings.review.seats) == pytest.approx(0, abs=0.001)
     assert told == [(n + 1) / len(turns) for n in range(len(turns))]
     assert msgspec.json.decode(msgspec.json.encode(review_game(record)), type=Findings) == findings
+
+
+@pytest.mark.parametrize(("ruleset", "seats"), [("classic", 3), ("rivals", 2)])
+@pytest.mark.parametrize("seed", seeds(1))
+def test_any_game_is_reviewed_and_its_better_moves_are_legal(ruleset, seats, seed):
+    record = haphazard(ruleset, seats, Random(seed), moves=40)
+
+    findings = review_game(record)
+
+    assert findings.discards
+    for turn, review in zip(turns_of(record), findings.review.turns, strict=True):
+        assert sum(review.chances) == pytest.approx(1, abs=0.001)
+        assert 0 <= review.lost <= 1
+        state = turn.start
+        for move in review.better.moves if review.better else ():
+            state, _ = apply(state, turn.seat, move)
 
 
 def test_an_unfinished_game_is_refused():
