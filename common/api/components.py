@@ -126,7 +126,7 @@ def _allow_nulls(struct: info.StructType, definition: Schema) -> None:
     for field in filter(null_means_left_out, struct.fields):
         schema = definition["properties"][field.encode_name]
         about = {key: schema.pop(key) for key in ("description", "default") if key in schema}
-        if about.get("default") == {}:  # openapi-python-client would drop the whole schema.
+        if isinstance(about.get("default"), dict):  # openapi-python-client would drop the schema.
             del about["default"]
         options = schema["anyOf"] if schema.keys() == {"anyOf"} else [schema]
         definition["properties"][field.encode_name] = {

@@ -94,6 +94,8 @@ class World:
     def real_fields(self, body):
         if self.operation == "join_queue":
             return {"also": ["classic"]}
+        if self.operation == "adjust_coins":
+            return {"amount": 5}
         if self.operation == "try_turn_again":
             return {"round": 1, "turn": 1}
         if self.operation == "quick_play":
