@@ -5,18 +5,20 @@ docs/review.md gives the thresholds and how they were measured.
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
+from itertools import groupby, islice
 from math import exp, lgamma, log
 from statistics import fmean
 from typing import Literal, NamedTuple
 from uuid import UUID
 
-from games.review import Findings
+from games.review.findings import DiscardEvidence, Findings
 
 FEWEST_GAMES = 5
 LATEST_GAMES = 20
 
-_FEEDING_ODDS = 1 / 5_000
-# The discards of one game are not independent, so the odds alone would flag too many.
+# The discards of one round are not independent, so ordinary odds alone would flag too many.
+_FEEDING_ODDS = 1 / 50_000
+_DISCARDS_A_ROUND = 5
 _TIMES_MORE_FITTING = 2
 
 _THROWING_ODDS = 1 / 2_000
@@ -57,12 +59,7 @@ def patterns_around(player: UUID, games: Sequence[ReviewedGame]) -> Iterator[Pat
 
 
 def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterator[Pattern]:
-    discards = [
-        (game, discard)
-        for game in games
-        for discard in game.findings.discards
-        if (game.players[discard.seat], game.players[discard.to]) == (giver, taker)
-    ]
+    discards = [(game, discard) for game in games for discard in _discards(game, giver, taker)]
     if not (fitting := [(game, discard) for game, discard in discards if discard.fits]):
         return
     by_chance = fmean(discard.share_fitting for _, discard in discards)
@@ -79,12 +76,22 @@ def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterato
     )
     if 2 * costly >= len(fitting):
         text = (
-            f"{{player}} had {len(discards)} chances to discard a card that made a meld in "
+            f"{{player}} had {len(discards)} early chances to discard a card that made a meld in "
             f"{{other}}'s hidden hand, and took {len(fitting)}, {costly} of them at their own "
             f"cost. Someone who could not see that hand would take about {expected:.0f}."
         )
         in_games = list({game.id for game, _ in fitting})
         yield Pattern("fed_discards", giver, taker, text, in_games)
+
+
+def _discards(game: ReviewedGame, giver: UUID, taker: UUID) -> Iterator[DiscardEvidence]:
+    between = (
+        discard
+        for discard in game.findings.discards
+        if (game.players[discard.seat], game.players[discard.to]) == (giver, taker)
+    )
+    for _, of_round in groupby(between, key=lambda discard: discard.round):
+        yield from islice(of_round, _DISCARDS_A_ROUND)
 
 
 def _throwing(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterator[Pattern]:

@@ -47,10 +47,10 @@ def games(count, *losses, other=TWO, places=(2, 1), **counts):
 @pytest.mark.parametrize(
     ("played", "kinds"),
     [
-        (games(10, *[0.02] * 4, fitting=2), ["fed_discards"]),
-        (games(10, *[0.02] * 4, fitting=1), []),
-        (games(10, *[0] * 4, fitting=2), []),
-        (games(20, *[0.001] * 100, fitting=27), []),
+        (games(12, *[0.02] * 4, fitting=2), ["fed_discards"]),
+        (games(20, *[0.02] * 4, fitting=1), []),
+        (games(12, *[0] * 4, fitting=2), []),
+        (games(1, *[0.02] * 40, fitting=40) + games(9, 0.02), []),
         (games(5, 0.3, 0.3), ["thrown_games"]),
         (games(5, 0.3, 0.3, places=(1, 2)), []),
         (games(5, 0.3, 0.3) + games(10, 0.3, 0.3, other=None), []),
@@ -67,9 +67,9 @@ def test_the_patterns_and_what_falls_short_of_them(played, kinds):
 
 @pytest.mark.embedded_only
 def test_whoever_gained_is_screened_for_what_others_did():
-    (found,) = patterns_around(TWO, games(10, *[0.02] * 4, fitting=2))
+    (found,) = patterns_around(TWO, games(12, *[0.02] * 4, fitting=2))
 
-    assert (found.player, found.other, len(found.games)) == (ONE, TWO, 10)
+    assert (found.player, found.other, len(found.games)) == (ONE, TWO, 12)
 
 
 @pytest.fixture
