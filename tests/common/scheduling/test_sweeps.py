@@ -29,9 +29,10 @@ def ticks_in(db, monkeypatch):
 
 
 def test_with_nothing_due_beat_asks_once_a_look_and_sends_nothing(
-    ticks_in, ada, bob, django_assert_max_num_queries
+    ticks_in, ada, bob, workers, django_assert_max_num_queries
 ):
     ada.start_game("classic", bob, position=POSITION)
+    workers.sweep("examine_positions")
 
     with django_assert_max_num_queries(10 / LOOK_SECONDS + 1):  # One reads the database's clock.
         assert ticks_in(10) == []
@@ -46,6 +47,7 @@ def test_an_idle_service_gets_under_two_messages_a_second():
 def test_a_sweep_with_work_is_ticked_at_its_own_pace_until_it_is_done(ticks_in, ada, bob, workers):
     ada.start_game("classic", bob, position=POSITION)
     ada.start_game("classic", "normal", position=POSITION | {"seat": 1})
+    workers.sweep("examine_positions")
     assert ticks_in(2) == ["play_cpu_turns"] * 8
 
     workers.sweep("play_cpu_turns")
