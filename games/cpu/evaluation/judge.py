@@ -12,7 +12,7 @@ from games.cpu.evaluation.network import Networks
 from games.cpu.evaluation.planes import ONE_CARD, Floats, columns, place_of, planes, values
 from games.cpu.evaluation.reading import read
 from games.cpu.evaluation.scores import capped, race
-from games.cpu.evaluation.shapes import shapes_of
+from games.cpu.evaluation.shapes import RACE_COLUMNS, shapes_of
 from games.cpu.layouts import face_value, moves_of
 from games.cpu.memory import recall
 from games.cpu.outs import completing, on_table
@@ -194,18 +194,12 @@ class Judge:
             completing(rules, bags.distinct(situation.naturals)),
             *on_table(rules, situation.table),
         )
-        thrown, worth = ONE_CARD[places], values(rules)
-        pile = pile + thrown
-        outs, fits = np.sign(shapes.outs), np.maximum(melding, lay_offs)
+        thrown, worth = ONE_CARD[places], values(rules) * rules.scores_rounds
+        outs, pool = np.sign(shapes.outs), max(1, bags.size(memory.unseen))
 
         cards = bags.size(situation.naturals) + situation.wilds - bool(discards)
         ends = not blind and (not cards or not view.stock or view.turn == LAST_TURN)
         others = [seat for at, seat in enumerate(view.seats) if at != view.seat and not seat.left]
-        totals = capped([view.seats[view.seat].total, others[0].total])
-        mine, theirs = totals[0] + stance.points, totals[1] + others[0].points
-        hidden, pool = rival.cards - bags.size(rival.holds), max(1, bags.size(memory.unseen))
-        their_hand = known @ worth + hidden * (unseen @ worth) / pool
-        if_caught = race(mine - shapes.held, theirs - their_hand)
         context = columns(
             rows,
             blind,
@@ -242,7 +236,21 @@ class Judge:
             outs @ (unseen * (held - held @ unseen / pool)),
             outs @ (loose * np.sign(unseen + known)),
             shapes.outs @ (loose * np.sign(unseen + known)),
-            # The discards, where they can be drawn deep.
+        )
+        summary = shapes.summary(self._networks.pace)
+        if not rules.scores_rounds:
+            # Points decide nothing in a race to go out, and would only be a way to learn noise.
+            return np.hstack([summary[:, :RACE_COLUMNS], context]), shapes.distance
+
+        pile, fits = pile + thrown, np.maximum(melding, lay_offs)
+        totals = capped([view.seats[view.seat].total, others[0].total])
+        mine, theirs = totals[0] + stance.points, totals[1] + others[0].points
+        hidden = rival.cards - bags.size(rival.holds)
+        their_hand = known @ worth + hidden * (unseen @ worth) / pool
+        if_caught = race(mine - shapes.held, theirs - their_hand)
+        points = columns(
+            rows,
+            # The discards, which can be drawn deep.
             len(buried),
             buried.count(rules.wild),
             pile @ worth,
@@ -262,7 +270,7 @@ class Judge:
             *race(mine + shapes.held, theirs - their_hand),
             *race(mine - shapes.held, theirs + their_hand),
         )
-        return np.hstack([shapes.summary(self._networks.pace), context]), shapes.distance
+        return np.hstack([summary, context, points]), shapes.distance
 
 
 def _ways_to_lay(situation: Situation) -> list[Layout]:

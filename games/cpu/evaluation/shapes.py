@@ -25,6 +25,7 @@ _MOST_PIECES = 80
 _MOST_PACKINGS_OF_A_SIZE = 200
 _FAR = 99
 _PLAIN_FEATURES = 7  # The last ones: counts of cards, and their scores.
+RACE_COLUMNS = 6  # The first ones of a summary, which say nothing of scores.
 # Cards counted as able to fill a hole when none can, since the hand may still be rearranged.
 _DEAD_HOLE = 0.3
 # The ways for a lone card to grow into a meld, against those of filling two ordinary holes.
