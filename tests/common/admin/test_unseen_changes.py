@@ -88,7 +88,7 @@ def check_edit_page(boss, row):
         if field.name in tab.fields and type(getattr(row, field.name)) in (str, int)
     )
     was = getattr(row, name)
-    theirs = was + type(was)(1)
+    theirs = was + ("x" if isinstance(was, str) else 1)
     assert Tab(boss, url_of(row)).send(**{name: theirs})
 
     assert not tab.send()

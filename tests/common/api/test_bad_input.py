@@ -17,7 +17,7 @@ def test_bad_input_is_named_and_changes_nothing(api, bad_request):
     [
         ({"ruleset": "gin"}, "classic, rivals"),
         ({"mode": "ranked"}, "demo, exhibition"),
-        ({"opponents": [{"cpu": "Hard"}]}, "easy, hard, normal"),
+        ({"opponents": [{"cpu": "Hard"}]}, "easy, expert, hard, normal"),
     ],
 )
 def test_a_wrong_choice_is_answered_with_the_right_ones(api, fields, choices):

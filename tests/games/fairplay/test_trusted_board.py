@@ -48,6 +48,11 @@ def play_out(monkeypatch):
     return play
 
 
+@pytest.fixture(autouse=True)
+def rewards_wait_for_no_review(monkeypatch):
+    monkeypatch.setattr("games.fairplay.screening.screenings.LONGEST_WAIT_FOR_REWARDS", timedelta())
+
+
 def close_season(slug="rivals"):
     seasons.close_early(season_of(slug), actor_id=None, reason="Test")
     rewards.pay_due_rewards()

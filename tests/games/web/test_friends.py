@@ -73,7 +73,8 @@ def test_two_newcomers_find_each_other_become_friends_and_play(new_seat, server,
     mover = ada if ada.client.view(game_id)["you"] == 0 else bob
     fan.sees(mover.play({"type": "draw", "from": "stock"}))
     assert fan.hand() == []
-    end = play_out(game_id, [ada.client, bob.client])
+    play_out(game_id, [ada.client, bob.client])
+    end = ada.client.view(game_id)
     fan.shows("Watch the replay")
 
     path = f"/players/{ada.client.id}/stats"

@@ -115,8 +115,8 @@ def test_a_profile_shows_ratings_record_and_public_games_only(api, ada, bob, wor
     past = stranger.get(f"/players/{ada.id}/games")["results"]
     lines = stranger.get(f"/players/{ada.id}/rating-history?ladder=rivals")["results"]
 
-    shown = {"id", "name", "guest", "created_at", "ratings", "avatar", "country", "misties_bought"}
-    assert set(profile) == shown
+    about = {"id", "name", "guest", "created_at", "avatar", "country"}
+    assert set(profile) == about | {"ratings", "misties_bought", "reviewed"}
     records = [(r["ladder"], r["wins"], r["losses"]) for r in profile["ratings"]]
     assert records == [("rivals", 1, 1), ("classic", 1, 0)]
     assert profile["ratings"][0]["standing"] == standing(ada)

@@ -1,5 +1,6 @@
 """Games that are settled together come out just as they would one at a time."""
 
+import re
 from contextlib import contextmanager
 from functools import partial
 from uuid import UUID
@@ -86,6 +87,9 @@ def test_a_season_ends_in_the_middle_of_a_batch(ada, bob):
     assert dict(played) == {1: 2, 2: 1}
 
 
+RECORDS = r'"(statistics|feed|watching)_\w+"'
+
+
 @pytest.mark.postgresql_only
 def test_many_games_take_no_more_statements_than_one(api, monkeypatch):
     def statements_for(games):
@@ -94,11 +98,15 @@ def test_many_games_take_no_more_statements_than_one(api, monkeypatch):
         with counting(monkeypatch) as statements:
             settlement.settle_due_games()
             examination.examine_new_games()
-        return len(statements)
+        for_the_record = [sql for sql in statements if re.search(RECORDS, str(sql))]
+        return len(statements) - len(for_the_record), len(for_the_record)
 
     place_after(1)
 
-    assert statements_for(1) == statements_for(4) in range(20, 41)
+    settling, recording = statements_for(1)
+    assert statements_for(4) == (settling, recording)
+    assert settling in range(20, 41)
+    assert recording in range(1, 10)
     assert RatingChange.objects.count() == 10
 
 
