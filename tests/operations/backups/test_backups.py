@@ -71,6 +71,8 @@ def all_rows(server):
     rows = json.loads(server.run("shell", "--no-imports", "-c", SERIALISE))
     del rows["economy.BooksCheck"]  # Each command adds one.
     del rows["accounts.Inbox"]  # A restore moves them on.
+    del rows["feed.Head"]  # It also begins a new epoch, and says so in the feed.
+    rows["feed.Pending"] = [row for row in rows["feed.Pending"] if "server.restored" not in row]
     return rows
 
 
