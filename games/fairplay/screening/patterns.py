@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby, islice
 from math import exp, lgamma, log
-from statistics import fmean
 from typing import Literal, NamedTuple
 from uuid import UUID
 
@@ -16,10 +15,10 @@ from games.review.findings import DiscardEvidence, Findings
 FEWEST_GAMES = 5
 LATEST_GAMES = 20
 
-# The discards of one round are not independent, so ordinary odds alone would flag too many.
-_FEEDING_ODDS = 1 / 50_000
-_DISCARDS_A_ROUND = 5
-_TIMES_MORE_FITTING = 2
+_FEEDING_LIKELIER = 1_000  # Times as likely from a feeder as from an honest player.
+_AIMED_BY_A_FEEDER = 0.4
+_AIMED_BY_HABIT = 0.05  # Some honest habits of discarding suit an opponent more than chance would.
+_DISCARDS_A_ROUND = 5  # Those of one round are not independent.
 
 _THROWING_ODDS = 1 / 2_000
 _THROWN_LOSS = 0.5  # By the two worst plays of a game.
@@ -62,12 +61,9 @@ def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterato
     discards = [(game, discard) for game in games for discard in _discards(game, giver, taker)]
     if not (fitting := [(game, discard) for game, discard in discards if discard.fits]):
         return
-    by_chance = fmean(discard.share_fitting for _, discard in discards)
-    expected = by_chance * len(discards)
-    if len(fitting) < _TIMES_MORE_FITTING * expected:
+    if sum(log(_likelier_if_fed(discard)) for _, discard in discards) < log(_FEEDING_LIKELIER):
         return
-    if _at_least(len(fitting), len(discards), by_chance) > _FEEDING_ODDS:
-        return
+    expected = sum(discard.share_fitting for _, discard in discards)
     costly = sum(
         choice.lost > 0
         for game, discard in fitting
@@ -82,6 +78,14 @@ def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterato
         )
         in_games = list({game.id for game, _ in fitting})
         yield Pattern("fed_discards", giver, taker, text, in_games)
+
+
+def _likelier_if_fed(discard: DiscardEvidence) -> float:
+    """A fitting card says the more, the fewer of the discarder's cards would have fitted."""
+    if not discard.fits:
+        return 1 - _AIMED_BY_A_FEEDER
+    if_honest = _AIMED_BY_HABIT + (1 - _AIMED_BY_HABIT) * discard.share_fitting
+    return _AIMED_BY_A_FEEDER / if_honest + 1 - _AIMED_BY_A_FEEDER
 
 
 def _discards(game: ReviewedGame, giver: UUID, taker: UUID) -> Iterator[DiscardEvidence]:
