@@ -5,9 +5,9 @@ export interface Player {
   id: string;
   name: string;
   /** The slugs of the items that they wear. A picture is at `/items/{slug}/picture`. */
-  avatar?: string;
-  card_back?: string;
-  table?: string;
+  avatar?: string | null;
+  card_back?: string | null;
+  table?: string | null;
 }
 
 export type Move =

@@ -16,6 +16,8 @@ SMALL_PART = 0.5
 LONGEST_ODDS_FOR_A_SMALL_PART = 1e-7
 # The queue seats the closest first, so a pair's crowd is those within this of their ratings.
 RATING_REACH = 50
+# Two who hardly play apart may have sunk together, out of everyone else's reach.
+NEARLY_ALL, RATING_REACH_OF_INSEPARABLES = 0.9, 300
 
 
 def suspicions(player_id: UUID, sittings: list[Sitting], archive: Archive) -> Iterator[Suspicion]:
@@ -47,7 +49,9 @@ def _expected_meetings(
     """If each seat facing the player were drawn by lot from all the seats taken in their crowd."""
     own, other = meetings[0]
     ratings = [seat.rating for pair in meetings for seat in pair if seat.rating is not None]
-    low, high = min(ratings) - RATING_REACH, max(ratings) + RATING_REACH
+    are_inseparable = len(meetings) >= NEARLY_ALL * len(sittings)
+    reach = RATING_REACH_OF_INSEPARABLES if are_inseparable else RATING_REACH
+    low, high = min(ratings) - reach, max(ratings) + reach
     seats_in_crowd, seats_of_other = archive.seats_in_band(
         own.ladder, (low, high), without=own.player_id, of=other.player_id
     )

@@ -53,6 +53,7 @@ PAGES = {
     see_live_hands""": {M},
     """new_tournament edit_tournament clone_tournament start_tournament pause_tournament
     resume_tournament cancel_tournament hand_over_tournament hold_next_round release_next_round
+    new_arena new_sit_and_go stop_sit_and_gos
     add_tournament_time add_table_time sign_off_prizes add_entrants check_in_entrant
     withdraw_entrant disqualify_entrant reinstate_entrant override_result replay_table""": {D},
 }
