@@ -6,8 +6,8 @@ from statistics import fmean
 
 from games.review.findings import Verdict
 
-# The evaluation can be this far out about the gap between two choices. docs/evaluation.md has the
-# measurement.
+# How far out the evaluation is taken to be about the gap between two choices. To check it,
+# benchmarks/review sets each verdict beside its cost in play-outs.
 NOISE = 0.03
 _AS_GOOD_AS_BEST = 0.002
 _MISTAKE = 0.05
