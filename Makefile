@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # A file's tests stay in one process, so each process starts the servers that it needs only once.
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
-	--no-loadscope-reorder
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
+# Tests often wait, so there are more processes than a small machine has cores.
+PROCESSES_embedded := 4
+PROCESSES_postgresql := 2
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock"
 LOWEST := .venv/lowest
@@ -30,7 +32,7 @@ test: .venv/dev.installed
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going test-embedded test-postgresql
 
 test-embedded test-postgresql: test-%: .venv/dev.installed
-	$(PYTEST) --stack $* $(ARGS)
+	$(PYTEST) --numprocesses $(PROCESSES_$*) --stack $* $(ARGS)
 
 test-long: export MELDHOUSE_TEST_LONG = 1
 test-long: sdk-tools test test-lowest
