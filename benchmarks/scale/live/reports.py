@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from accounts.clients.models import BUILT_IN
-from benchmarks.scale import bulk
+from benchmarks.scale import bulk, core, economy
 from benchmarks.scale.bulk import PLAYER
 from benchmarks.scale.site import A_DAYS_ROWS, Probe, Site
 from common import clock
@@ -12,6 +12,7 @@ from operations.reports.admin import REPORTS
 from operations.reports.models import Figure, Journey, Progress
 
 TITLE = "Reports"
+NEEDS = [core.fill, economy.fill]
 
 DETAILS = {
     **dict.fromkeys(["daily", "monthly", "joined"], ""),
