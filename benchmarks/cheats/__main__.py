@@ -34,7 +34,7 @@ def main() -> int:
     parser.add_argument("--ruleset", choices=list(RULESETS), default="classic")
     parser.add_argument("--honest", type=int, default=200, help="how many honest players")
     parser.add_argument("--cheats", type=int, default=10, help="how many cheats of each kind")
-    parser.add_argument("--seeds", default="held-out", help="names the deals; tune on other names")
+    parser.add_argument("--seeds", default="held-out-2", help="names the deals; tune on others")
     options = parser.parse_args()
     ruleset, rng = options.ruleset, Random(options.seeds)
     kinds = honest_kinds(ruleset, rng)
