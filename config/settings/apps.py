@@ -75,6 +75,7 @@ RECEIVER_ORDER = [
     "accounts.identities",
     "accounts.mail",
     "accounts.staff",
+    "operations.webhooks",
     "operations.feed",  # It tells of what the others did.
 ]
 

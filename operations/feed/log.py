@@ -22,6 +22,7 @@ from common.db.reads import Read
 from common.ids import new_id
 from operations.feed.events import ENVELOPES, Data
 from operations.feed.models import Event, Head, Pending
+from operations.feed.signals import events_expiring
 
 KEPT_FOR = timedelta(days=30)
 NUMBERED_AT_ONCE = 1000
@@ -100,6 +101,7 @@ def pruned_through(head: Head) -> int:
 def forget_old() -> None:
     """By position, so that what is kept has no gap."""
     last = position_before(clock.now() - KEPT_FOR)
+    events_expiring.send(Event, through=last)
     for start in range(pruned_through(number_pending()), last, ROWS_AT_ONCE):
         Event.objects.filter(position__lte=min(start + ROWS_AT_ONCE, last)).only("pk").delete()
 

@@ -49,8 +49,18 @@ class WebhookAdmin(ReadOnlyAdmin):
     def blocks(self, request: HttpRequest, row: Webhook) -> Iterator[object]:
         if not row.is_on:
             yield Banner(f"It is switched off. {row.off_because}", "warning")
+        yield from _missed(row)
         yield _attempts(row.attempts.all(), "Latest attempts")
         yield _attempts(row.attempts.filter(delivered=False), "Latest failures")
+
+
+def _missed(webhook: Webhook) -> Iterator[Banner]:
+    if webhook.missed_until:
+        yield Banner(
+            f"Some of its events up to {webhook.missed_until:%Y-%m-%d %H:%M} UTC were never "
+            "delivered, and the feed no longer has them. Tell whoever runs the receiver.",
+            "warning",
+        )
 
 
 def _attempts(attempts: QuerySet[Attempt], title: str) -> Grid:
@@ -152,6 +162,9 @@ class SwitchOn(WebhookAction):
     @classmethod
     def is_offered(cls, request: HttpRequest, subject: Webhook) -> bool:
         return not subject.is_on
+
+    def blocks(self) -> Iterator[object]:
+        return _missed(self.subject)
 
     def perform(self, data: dict[str, Any]) -> str:
         services.switch_on(self.staff, self.subject, data["reason"])

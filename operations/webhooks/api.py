@@ -30,19 +30,23 @@ class WebhookReplay(Input, frozen=True):
 
 
 class WebhookDetails(msgspec.Struct):
-    """With no `types` it gets all of them."""
+    """With no `types` it gets all of them.
+
+    `missed_until` is the time of the latest event that the feed dropped before it was delivered.
+    """
 
     id: UUID
     url: str
     types: list[str]
     on: bool
     off_because: str | None
+    missed_until: datetime | None
     created_at: datetime
 
     @classmethod
     def of(cls, hook: Webhook) -> Self:
-        off_because = hook.off_because or None
-        return cls(hook.id, hook.url, hook.types, hook.is_on, off_because, hook.created_at)
+        state = hook.is_on, hook.off_because or None, hook.missed_until
+        return cls(hook.id, hook.url, hook.types, *state, hook.created_at)
 
 
 class WebhookWithSecret(WebhookDetails):
@@ -165,7 +169,7 @@ class ReplayView(ApiView):
 class SwitchOnView(ApiView):
     @operation("switch_webhook_on", answers={200: WebhookDetails}, refusals=STAFF_ONLY)
     def post(self, request: Request, webhook_id: UUID) -> HttpResponse:
-        """It goes on from where it stopped."""
+        """It goes on from where it stopped. `missed_until` says if some events are gone."""
         staff, webhook = _find(request, webhook_id, MAY_CHANGE)
         services.switch_on(staff, webhook)
         return _as_it_now_is(webhook)

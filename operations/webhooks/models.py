@@ -24,6 +24,7 @@ class Webhook(models.Model):
     needs_attention = models.BooleanField(default=False)  # The server switched it off.
 
     position = models.BigIntegerField()  # Every event up to here has been tried.
+    missed_until = models.DateTimeField(null=True)  # The latest event that was pruned undelivered.
     wants_test = models.BooleanField(default=False)
     failures_in_a_row = models.PositiveIntegerField(default=0)
     rests_until = models.DateTimeField(default=clock.now)  # It takes no new event before then.

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from accounts.clients.outside import Misconfigured
 from accounts.models import Player
@@ -15,6 +15,7 @@ from common import audit, clock
 from common.db.turns import take_turns_at
 from common.refusals import Conflict, InvalidRequest, NotFound
 from operations.feed import log
+from operations.feed.models import Event
 from operations.webhooks.models import Secret, Webhook
 
 MAY_VIEW, MAY_CHANGE = "webhooks.view_webhook", "webhooks.change_webhook"
@@ -110,6 +111,18 @@ def delete(staff: Player, webhook: Webhook, reason: str = "") -> None:
     webhook = _lock(webhook)
     _record("delete_webhook", webhook, staff, reason)
     webhook.delete()
+
+
+def note_missed(through: int) -> None:
+    """The feed is about to drop its events up to this position, and their retries with them."""
+    for webhook in Webhook.objects.all():
+        untried = Event.objects.filter(pk__gt=webhook.position, pk__lte=through)
+        if webhook.types:
+            untried = untried.filter(type__in=webhook.types)
+        failed = webhook.retries.filter(event__lte=through)
+        latest = untried.aggregate(at=Max("at")), failed.aggregate(at=Max("event__at"))
+        if times := [each["at"] for each in latest if each["at"]]:
+            _update(webhook, missed_until=max(times))
 
 
 def forget_old() -> None:

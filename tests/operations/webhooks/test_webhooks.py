@@ -78,6 +78,30 @@ def test_tries_back_off_for_three_days_and_then_it_is_switched_off(
 
 
 @embedded_only
+@pytest.mark.parametrize("was_tried", [False, True])
+def test_staff_are_told_of_events_that_were_pruned_unsent(
+    key, receiver, new_receiver, workers, admin_as, was_tried
+):
+    receiver.answer, uninterested = (lambda _: 500), new_receiver()
+    others = uninterested.subscribe(key, types=["game.voided"])
+    key.post(f"{others}/switch-off")
+    happen()
+    if was_tried:
+        workers.sweep("deliver_webhooks")
+    key.post(f"{receiver.path}/switch-off")
+    (lost,) = key.get("/feed?types=player.registered")["events"]
+
+    workers.wait(31 * DAY)
+    workers.sweep("forget_old_feed_events")
+
+    webhook, administrator = Webhook.objects.get(url=receiver.url), admin_as("administrator")
+    for page in (url_of(webhook), pages.SwitchOn.url(webhook)):
+        assert "were never delivered" in administrator.read(page)
+    assert key.post(f"{receiver.path}/switch-on")["missed_until"] == lost["at"]
+    assert key.post(f"{others}/switch-on")["missed_until"] is None
+
+
+@embedded_only
 def test_a_dead_receiver_gathers_few_retries_and_loses_nothing(receiver, workers, monkeypatch):
     monkeypatch.setattr(delivery, "BATCH", 4)
     monkeypatch.setattr(delivery, "FAILURES_BEFORE_RESTING", 4)
