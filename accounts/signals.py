@@ -9,10 +9,12 @@ player_renamed = Signal()  # player, locked. A receiver that returns True is tol
 player_dressed = Signal()  # player, locked, who now wears something else.
 player_deleting = Signal()  # player, locked, with their name and email for the last time.
 player_deleted = Signal()  # player, already renamed and inactive; the row itself stays.
+erasure_ending = Signal()  # player, a minute later: for what a worker was writing meanwhile.
 password_changed = Signal()  # player
 email_changed = Signal()  # player, was_verified: the address before, or "" if it was not verified.
 player_moderating = Signal()  # staff, player: who is about to act on whom. A receiver may refuse.
 sanction_imposed = Signal()  # sanction
+sanction_lifted = Signal()  # sanction: ended by staff, before its time.
 player_sanctioned = Signal()  # player, scope: afterwards, to stop what they had started.
 # player_ids, whose sign-ins are locked. A receiver returns a refusal for each that it bars, by id.
 players_refreshing = Signal()

@@ -12,7 +12,7 @@ from accounts.models import Device, Player
 from accounts.sanctions import evasion
 from accounts.sanctions.models import Sanction, Scope
 from accounts.sanctions.notices import NameReplaced, Sanctioned, SanctionLifted, ScopeName
-from accounts.signals import player_moderating, player_sanctioned, sanction_imposed
+from accounts.signals import player_moderating, player_sanctioned, sanction_imposed, sanction_lifted
 from common import audit, clock
 from common.db.reads import Read
 from common.refusals import Conflict, Forbidden, InvalidRequest
@@ -107,6 +107,7 @@ def lift(*, staff: Player, sanction: Sanction, reason: str) -> None:
         )
         Sanction.objects.filter(pk=sanction.pk).update(lifting=lifting)
         sanction.marks.all().delete()
+        sanction_lifted.send(Sanction, sanction=sanction)
         inbox.notify([(sanction.player_id, SanctionLifted(cast(ScopeName, sanction.scope)))])
 
 

@@ -129,12 +129,20 @@ class PlayerDeletedData(Data, frozen=True):
     guest: bool
 
 
-class PlayerSanctionedData(Data, frozen=True):
-    """Staff barred a player from something. With no `ends_at`, it is for good."""
-
+class SanctionData(Data, frozen=True):
+    sanction: UUID
     player: UUID
     scope: ScopeName
+
+
+class PlayerSanctionedData(SanctionData, frozen=True):
+    """Staff barred a player from something. With no `ends_at`, it is for good."""
+
     ends_at: datetime | None
+
+
+class PlayerSanctionLiftedData(SanctionData, frozen=True):
+    """Staff ended a sanction early. Another of the same scope may still be in force."""
 
 
 class MovedEntry(Data, frozen=True):
@@ -190,6 +198,7 @@ TYPES: dict[str, type[Data]] = {
     "player.registered": PlayerRegisteredData,
     "player.deleted": PlayerDeletedData,
     "player.sanctioned": PlayerSanctionedData,
+    "player.sanction_lifted": PlayerSanctionLiftedData,
     "coins.moved": CoinsMovedData,
     "purchase.credited": PurchaseCreditedData,
     "purchase.refunded": PurchaseRefundedData,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, cast
+from uuid import UUID
 
 from django.dispatch import receiver
 
@@ -11,7 +12,7 @@ from accounts.inbox import Delivery
 from accounts.models import Player
 from accounts.sanctions.models import Sanction
 from accounts.sanctions.notices import ScopeName
-from accounts.signals import player_deleting, player_registered, sanction_imposed
+from accounts.signals import player_deleting, player_registered, sanction_imposed, sanction_lifted
 from common.signals import backup_restored
 from economy.api.wallet import Cause
 from economy.models import Posting
@@ -104,8 +105,16 @@ def tell_of_deletion(player: Player, **_: Any) -> None:
 
 @receiver(sanction_imposed)
 def tell_of_sanction(sanction: Sanction, **_: Any) -> None:
-    scope = cast(ScopeName, sanction.scope)
-    log.write([events.PlayerSanctionedData(sanction.player_id, scope, sanction.ends_at)])
+    log.write([events.PlayerSanctionedData(*_which(sanction), sanction.ends_at)])
+
+
+@receiver(sanction_lifted)
+def tell_of_lifting(sanction: Sanction, **_: Any) -> None:
+    log.write([events.PlayerSanctionLiftedData(*_which(sanction))])
+
+
+def _which(sanction: Sanction) -> tuple[UUID, UUID, ScopeName]:
+    return sanction.id, sanction.player_id, cast(ScopeName, sanction.scope)
 
 
 @receiver(transfers_posted)

@@ -155,6 +155,18 @@ def test_a_players_life_is_told_with_no_name_or_reason(api, reader):
     assert "carolina" not in str(news)
 
 
+def test_a_lifted_sanction_is_told_once(api, ada, reader):
+    staff, ban = api.staff(), {"scope": "ranked", "reason": "Cheats", "seconds": 60}
+    imposed = staff.post(f"/players/{ada.id}/sanctions", ban, expect=201)
+
+    for _ in range(2):
+        staff.post(f"/sanctions/{imposed['id']}/lift", {"reason": "A mistake"})
+
+    began, ended = reader.news(types="player.sanctioned,player.sanction_lifted")
+    assert ended["data"] == {"sanction": imposed["id"], "player": ada.id, "scope": "ranked"}
+    assert began["data"] == ended["data"] | {"ends_at": imposed["ends_at"]}
+
+
 def test_paging_and_types_miss_nothing(reader):
     written = happen(5)
     log.write([events.PlayerDeletedData(new_id(), guest=True)])
