@@ -34,6 +34,8 @@ def hear(event):
     if change["reason"] == "void":
         database.execute("INSERT OR IGNORE INTO voids VALUES (?)", [change["game"]])
     elif change["reason"] == "game" and change["outcome"] == "win":  # With a CPU it is "cpu".
+        if change["handed_over"]:  # A new account gave it up, and anyone can make one of those.
+            return
         player = change["player"]
         database.execute("INSERT OR IGNORE INTO wins VALUES (?,?,?)", [player, day, change["game"]])
         query = "SELECT count(*) FROM wins WHERE player = ? AND day = ? AND game NOT IN voids"

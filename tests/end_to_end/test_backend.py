@@ -51,7 +51,9 @@ def is_listening(port):
 
 @pytest.mark.embedded_only
 def test_the_example_pays_for_a_quest_once(server, key, tmp_path):
-    port, ada = free_port(), server.player()
+    port, ada, regular = free_port(), server.player(), server.player()
+    backdate = f"Player.objects.filter(pk={regular.id!r}).update(created_at='2020-01-01T00:00Z')"
+    server.run("shell", "--no-imports", "-c", f"from accounts.models import Player; {backdate}")
     url = f"http://{HOST}:{port}/"
     made = key.post("/webhooks", {"url": url, "types": ["rating.changed"]}, expect=201)
     webhook = f"/webhooks/{made['id']}"
@@ -83,13 +85,15 @@ def test_the_example_pays_for_a_quest_once(server, key, tmp_path):
     next_key = server.run("service_key", "next", "grant", "--daily-budget", "1000")
     try:
         with example_with(key.token):
-            for wins, rewards in enumerate([[], [], [100]], 1):
-                win(ada, server.player())
-                assert rewards_after(2 * wins) == rewards
+            win(regular, ada)
+            win(ada, server.player())  # A newcomer hands this one over.
+            for games, rewards in enumerate([[], [], [100]], 3):
+                win(ada, regular)
+                assert rewards_after(2 * games) == rewards
             forged = httpx.post(url, json={"type": "rating.changed"}, trust_env=False)
             assert forged.status_code == 401
         with example_with(next_key):
             key.post(f"{webhook}/replay", {"since": made["created_at"]}, expect=202)
-            assert rewards_after(12) == [100]
+            assert rewards_after(20) == [100]
     finally:
         key.call("DELETE", webhook, expect=204)
