@@ -12,12 +12,12 @@ from accounts.models import Device, Erasure, FormerName, Player
 from accounts.names import name_copies
 from accounts.names.spelling import generated_name
 from accounts.players import announce_name, lock_player
-from accounts.signals import player_deleted, player_deleting
+from accounts.signals import erasure_ending, player_deleted, player_deleting
 from common import audit, clock
 from common.refusals import Forbidden
 from common.scheduling.sweeps import hurry_on_commit
 
-# A request that had already read the old name may store it for about this long afterwards.
+# Work that had already read the open account may store things for about this long afterwards.
 STRAGGLERS = timedelta(minutes=1)
 GUESTS_AT_ONCE = 2000
 
@@ -82,7 +82,9 @@ def _advance(erasure: Erasure) -> None:
     else:
         _replace_name(player)
         name_copies.erase_unindexed(player, since=player.deleted_at - STRAGGLERS)
-        row.delete()
+        with transaction.atomic():
+            erasure_ending.send(Player, player=player)
+            row.delete()
 
 
 def _replace_name(player: Player) -> None:

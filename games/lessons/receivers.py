@@ -3,7 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.models import Player
-from accounts.signals import player_deleted
+from accounts.signals import erasure_ending, player_deleted
 from games.lessons import selectors, services
 from games.play.signals import game_settled, script_wanted
 from games.play.snapshots import GameSnapshot
@@ -21,6 +21,6 @@ def save_progress(games: list[GameSnapshot], **_: Any) -> None:
         services.save_progress(game)
 
 
-@receiver(player_deleted)
+@receiver([player_deleted, erasure_ending])
 def forget_progress(player: Player, **_: Any) -> None:
     services.forget(player.id)

@@ -3,7 +3,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from accounts.models import Player
-from accounts.signals import player_deleted
+from accounts.signals import erasure_ending, player_deleted
 from games.fairplay.signals import game_voided
 from games.play.signals import game_settled
 from games.play.snapshots import GameSnapshot
@@ -20,6 +20,6 @@ def uncount_game(game: GameSnapshot, **_: Any) -> None:
     counting.remove_later(game.id)
 
 
-@receiver(player_deleted)
+@receiver([player_deleted, erasure_ending])
 def forget_statistics(player: Player, **_: Any) -> None:
     counting.forget(player.id)

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts import deletion
 from common import clock
 from games.play import interventions, store
 from games.play.models import Game
@@ -158,3 +159,22 @@ def test_they_are_shown_to_staff_exported_and_erased(ada, bob, admin_as, workers
     assert stats(bob, bob)["games"] == 2
     assert not Rivalry.objects.exists()
     assert not any(model.objects.filter(player=ada.id).exists() for model in (Totals, Performance))
+
+
+def test_a_deletion_that_a_settlement_did_not_see_leaves_nothing(ada, bob, workers, monkeypatch):
+    game, read_active = beat(ada, bob), counting._active
+
+    def deleted_meanwhile(player_ids):
+        active = read_active(player_ids)
+        deletion.delete_account(UUID(ada.id), actor_id=None)
+        return active
+
+    monkeypatch.setattr(counting, "_active", deleted_meanwhile)
+    settlement.settle(game)
+    for _ in range(2):
+        workers.wait(deletion.STRAGGLERS.seconds + 1)
+        workers.sweep("continue_erasures")
+
+    for model in (Totals, Performance):
+        assert [str(row.player_id) for row in model.objects.all()] == [bob.id]
+    assert not Rivalry.objects.exists()
