@@ -3,21 +3,23 @@
 import asyncio
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import count
 from typing import Self
 from uuid import UUID
 
 from accounts.auth.authentication import Caller, find_callers
+from accounts.auth.scopes import Scope, missing_scope
 from accounts.auth.tokens import REVOCATIONS, REVOKED
-from accounts.clients.services import SUSPENSIONS
+from accounts.clients.services import RESTRICTIONS
 from accounts.signals import players_listening
 from common.api.streams import KEEP_ALIVE_SECONDS
 from common.db.batching import DATABASE_DOWN, DatabaseThreads
 from common.realtime import wakeups
 from common.realtime.wakeups import Wakeup
 from common.realtime.watching import Watcher
-from common.refusals import NotAuthenticated, TooManyRequests
+from common.refusals import NotAuthenticated, Refusal, TooManyRequests
 from common.uptime.process_state import process_state
 from common.wording import say
 
@@ -29,19 +31,21 @@ REPORT_SECONDS = 10
 _open: Counter[UUID] = Counter()
 _heard_from: set[UUID] = set()
 _just_left: set[UUID] = set()
+_polls = count(1)
 
 
-def _revoked(token_hashes: list[bytes]) -> list[tuple[bytes, int]]:
-    callers = find_callers(token_hashes)
-    return [(key, REVOKED) for key, caller in zip(token_hashes, callers, strict=True) if not caller]
+def _restricted(token_hashes: list[bytes]) -> Iterator[tuple[bytes, int]]:
+    """One that may not read rises at every poll, since an app's scopes can go and come back."""
+    poll = next(_polls)
+    for key, caller in zip(token_hashes, find_callers(token_hashes), strict=True):
+        if not caller:
+            yield key, REVOKED
+        elif not (caller.is_key or Scope.READ in caller.access.scopes):
+            yield key, poll
 
 
-_revocations = Watcher(REVOCATIONS, _revoked, poll_seconds=1, relayed_poll_seconds=15)
-wakeups.receivers[SUSPENSIONS] = lambda _: _revocations.poll_now()
-
-
-def sign_in_ended() -> NotAuthenticated:
-    return NotAuthenticated("not_authenticated", "This sign-in has ended.")
+_revocations = Watcher(REVOCATIONS, _restricted, poll_seconds=1, relayed_poll_seconds=15)
+wakeups.receivers[RESTRICTIONS] = lambda _: _revocations.poll_now()
 
 
 def require_room(player_id: UUID) -> None:
@@ -73,13 +77,16 @@ class Attendance:
 
 
 class TokenWatch:
-    """While its `with` block lasts, calls back on a sign-out, a ban or the app's suspension."""
+    """While its `with` block lasts, calls back with the reason why the token may not listen.
 
-    __slots__ = ("_on_revoked", "_token_hash")
+    That is a sign-out, a ban, the app's suspension, or the lack of the `read` scope.
+    """
 
-    def __init__(self, caller: Caller, on_revoked: Callable[[], None]) -> None:
+    __slots__ = ("_on_refused", "_token_hash")
+
+    def __init__(self, caller: Caller, on_refused: Callable[[Refusal], None]) -> None:
         self._token_hash = caller.token_hash
-        self._on_revoked = on_revoked
+        self._on_refused = on_refused
 
     def __enter__(self) -> None:
         _revocations.watch(self._token_hash, self._hear)
@@ -87,8 +94,11 @@ class TokenWatch:
     def __exit__(self, *exception: object) -> None:
         _revocations.unwatch(self._token_hash, self._hear)
 
-    def _hear(self, _: Wakeup) -> None:
-        self._on_revoked()
+    def _hear(self, wakeup: Wakeup) -> None:
+        if wakeup.version == REVOKED:
+            self._on_refused(NotAuthenticated("not_authenticated", "This sign-in has ended."))
+        else:
+            self._on_refused(missing_scope(Scope.READ))
 
 
 class Subscription(Attendance):
@@ -158,9 +168,9 @@ class Subscription(Attendance):
 
 
 class Listener(Subscription):
-    """A request's subscription, which ends with the caller's sign-in."""
+    """A request's subscription, which ends with the caller's right to read."""
 
-    __slots__ = ("_caller", "_is_revoked", "_token_watch")
+    __slots__ = ("_caller", "_refusal", "_token_watch")
 
     quiet_seconds = KEEP_ALIVE_SECONDS
 
@@ -168,10 +178,10 @@ class Listener(Subscription):
         require_room(caller.pk)
         super().__init__(caller.pk, watcher, key)
         self._caller = caller
-        self._is_revoked = False
+        self._refusal: Refusal | None = None
 
     def __enter__(self) -> Self:
-        self._token_watch = TokenWatch(self._caller, self._revoke)
+        self._token_watch = TokenWatch(self._caller, self._refuse)
         self._token_watch.__enter__()
         return super().__enter__()
 
@@ -181,11 +191,11 @@ class Listener(Subscription):
         del self._token_watch  # It holds this, and collecting such cycles would pause every move.
 
     def _require_sign_in(self) -> None:
-        if self._is_revoked:
-            raise sign_in_ended()
+        if self._refusal:
+            raise self._refusal
 
-    def _revoke(self) -> None:
-        self._is_revoked = True
+    def _refuse(self, refusal: Refusal) -> None:
+        self._refusal = refusal
         self._stop_waiting()
 
 

@@ -36,9 +36,9 @@ FORGOTTEN_AT_ONCE = 5000
 _TOKEN_LENGTH = 46  # Of what `_new_token` makes.
 _FAMILY_LENGTH = 32
 
-# A token's version, to those who watch it, is 0 while it lives.
+# A token's version, to those who watch it, is less than this while it lives.
 REVOCATIONS = "revocations"
-REVOKED = 1
+REVOKED = 2**62
 
 
 class Tokens(msgspec.Struct):

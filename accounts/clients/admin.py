@@ -59,8 +59,10 @@ class ClientAppAdmin(EditableAdmin):
         return ClientApp.objects.exclude(pk=OPERATOR)
 
     def save_model(self, request: HttpRequest, app: ClientApp, form: Any, change: bool) -> None:
-        # Saving every column could undo a suspension made in the meantime.
-        app.save(update_fields=form.changed_data if change else None)
+        if change:
+            services.change(app, form.changed_data)
+        else:
+            app.save()
 
     @admin.display(description="Status")
     def standing(self, app: ClientApp) -> str:

@@ -7,7 +7,7 @@ from accounts.clients.models import AppCredentials, ClientApp
 from common import audit
 from common.realtime import wakeups
 
-SUSPENSIONS = "suspensions"
+RESTRICTIONS = "restrictions"
 
 
 def approve(app: ClientApp, *, actor_id: UUID | None, reason: str) -> None:
@@ -19,7 +19,14 @@ def approve(app: ClientApp, *, actor_id: UUID | None, reason: str) -> None:
 def suspend(app: ClientApp, *, actor_id: UUID | None, reason: str) -> None:
     """Its tokens stop working but are kept, because a guest has no other way into their account."""
     _set_status(app, ClientApp.Status.SUSPENDED, "suspend_app", actor_id, reason)
-    wakeups.send_on_commit(SUSPENSIONS, [wakeups.Wakeup(app.pk.encode(), 1)])
+    _check_listeners(app)
+
+
+def change(app: ClientApp, columns: list[str]) -> None:
+    """Saving every column could undo a suspension made in the meantime."""
+    app.save(update_fields=columns)
+    if "scopes" in columns:
+        _check_listeners(app)
 
 
 @transaction.atomic
@@ -44,3 +51,7 @@ def _set_status(
 ) -> None:
     if ClientApp.objects.filter(pk=app.pk).exclude(status=status).update(status=status):
         audit.record(action, app, actor_id=actor_id, reason=reason)
+
+
+def _check_listeners(app: ClientApp) -> None:
+    wakeups.send_on_commit(RESTRICTIONS, [wakeups.Wakeup(app.pk.encode(), 1)])

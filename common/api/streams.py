@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from common.api.replies import JSON, encode
 from common.db.batching import DatabaseThreads
-from common.refusals import Conflict, InvalidRequest, NotAuthenticated
+from common.refusals import Conflict, Forbidden, InvalidRequest, NotAuthenticated
 from common.wording import say
 
 EVENT_STREAM = "text/event-stream"
@@ -67,7 +67,7 @@ async def messages(
     listener: AbstractContextManager[object], source: Source
 ) -> AsyncGenerator[bytes, None]:
     """Server-sent events. After a refusal the client connects again, and is then told of it."""
-    with listener, suppress(NotAuthenticated, Conflict):
+    with listener, suppress(NotAuthenticated, Forbidden, Conflict):
         async with aclosing(source):
             async for events in source:
                 yield b"".join([b"id: %d\ndata: %b\n\n" % each for each in events]) or KEEP_ALIVE

@@ -3,7 +3,7 @@
 import pytest
 from websockets import ConnectionClosed
 
-from harness.client import Client
+from harness.client import PASSWORD, Client
 from harness.processes import wait_until
 from harness.sockets import Socket
 from tests.games.play.small_games import DRAW, POSITION
@@ -102,6 +102,23 @@ def test_an_apps_scopes_version_and_suspension_bite(server, socket_of, stranger,
     assert_shut_out(socket, game, bob)
 
 
+def test_an_app_that_loses_the_read_scope_hears_no_more(server, socket_of, stranger):
+    terms = "status='approved', signs_in_directly=True"
+    app = shell(server, f"print(models.ClientApp.objects.create({terms}).pk)")
+    ada = holder(server, guest_tokens(server, client_id=app))
+    reading, asked = socket_of(ada, after=0), {"Authorization": f"Bearer {ada.token}"}
+    stranger.call("sign_in", token=ada.token)
+    streaming = asked | {"Accept": "text/event-stream"}
+
+    with server.http.stream("GET", "/api/v1/me/events", headers=streaming, timeout=10) as stream:
+        change = f"app = models.ClientApp.objects.get(pk={app!r}); app.scopes = 'play'"
+        shell(server, f"{change}; services.change(app, ['scopes'])")
+
+        assert (stream.status_code, b"data:" in stream.read()) == (200, False)
+    assert ending_of(reading) == ("insufficient_scope", 4401)
+    stranger.call("ping")  # It was reading nothing.
+
+
 def test_a_socket_ends_with_its_token_unless_it_is_given_a_new_one(server, socket_of, bob):
     tokens = guest_tokens(server)
     ada = holder(server, tokens)
@@ -120,17 +137,16 @@ def test_a_socket_ends_with_its_token_unless_it_is_given_a_new_one(server, socke
 
 
 def test_a_token_that_may_not_read_cannot_keep_events_coming(server, socket_of):
-    terms = "status='approved', signs_in_directly=True"
-    app = shell(server, f"print(models.ClientApp.objects.create({terms}).pk)")
-    ada = holder(server, guest_tokens(server, client_id=app))
+    terms = "status='approved', signs_in_directly=True, scopes='play'"
+    app, ada = shell(server, f"print(models.ClientApp.objects.create({terms}).pk)"), server.player()
+    login = {"name": ada.name, "password": PASSWORD, "client_id": app}
+    only_plays = Client(server.http).post("/auth/login", login)["access_token"]
     game = ada.start_game("classic", "easy", position=POSITION)
     following, told, only_moving = socket_of(ada, game), socket_of(ada, after=0), socket_of(ada)
 
-    shell(server, f"models.ClientApp.objects.filter(pk={app!r}).update(scopes='play')")
-
     for socket in (following, told):
-        assert socket.call("sign_in", token=ada.token, expect=403)["scope"] == "read"
-    only_moving.call("sign_in", token=ada.token)
+        assert socket.call("sign_in", token=only_plays, expect=403)["scope"] == "read"
+    only_moving.call("sign_in", token=only_plays)
     draw(only_moving, game, expect=200)
 
 

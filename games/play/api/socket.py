@@ -28,7 +28,7 @@ from common.http import observing
 from common.http.capacity import move_in_progress
 from common.http.screening import require_service
 from common.http.websocket import WebSocket
-from common.refusals import InvalidRequest, NotAuthenticated
+from common.refusals import InvalidRequest, NotAuthenticated, Refusal
 from common.uptime.backlog import backlog
 from common.uptime.process_state import process_state
 from common.uptime.reachability import reachability
@@ -52,7 +52,8 @@ SIGN_IN_SECONDS = 10
 MAX_UNANSWERED = 256  # Room to sign in and follow the most games, all at once.
 SIGNED_OUT = 4401  # A close code.
 
-_CLOSE_CODES = {401: SIGNED_OUT, 500: CloseCode.INTERNAL_ERROR}  # By the status of the problem.
+# By the status of the problem.
+_CLOSE_CODES = {401: SIGNED_OUT, 403: SIGNED_OUT, 500: CloseCode.INTERNAL_ERROR}
 _KEPT_FROM_THE_HANDSHAKE = ("REMOTE_ADDR", "HTTP_CLIENT_VERSION")
 
 _decoder = msgspec.json.Decoder(ClientMessage)
@@ -167,7 +168,7 @@ class Session:
             if not self._player_id:
                 listening.require_room(caller.pk)
             sign_in.enter_context(listening.Attendance(caller.pk))
-            sign_in.enter_context(listening.TokenWatch(caller, self._sign_out))
+            sign_in.enter_context(listening.TokenWatch(caller, self._shut_out))
             if request.after is not None:
                 await notices.first_slice(caller.pk, request.after)
                 subscription = Subscription(caller.pk, inbox_watcher, caller.pk.bytes)
@@ -242,8 +243,10 @@ class Session:
         )
         self._sign_in.callback(timer.cancel)
 
-    def _sign_out(self) -> None:
-        self._fail(listening.sign_in_ended())
+    def _shut_out(self, refusal: Refusal) -> None:
+        """A socket that only plays needs no right to read."""
+        if self._feeds or isinstance(refusal, NotAuthenticated):
+            self._fail(refusal)
 
     def _fail(self, error: Exception) -> None:
         if not self._close_code:
