@@ -217,6 +217,15 @@ def test_an_entrant_is_told_the_true_price_and_all_the_news(seat, server, direct
     looks(seat.open("tournaments"), "Every fee was refunded.")
 
 
+def test_one_outside_the_limits_is_told_so_and_offered_nothing(seat, server, director):
+    path = new_event(director, min_rated_games=3)
+
+    seat.become(server.player()).open(path[1:]).shows("asks for 3 rated games")
+
+    expect(seat.page.get_by_role("button", name="Enter")).to_have_count(0)
+    director.post(f"{path}/cancel", {"reason": "It is closing time."})
+
+
 def test_a_sit_and_go_is_still_listed_once_it_has_started(seat, server, director, looks):
     terms = {"name": "Quick Pair", "format": "single_elimination", "starts_when_full": True}
     path = new_event(director, server.player(), **terms)

@@ -168,8 +168,11 @@ def test_a_tournaments_table_names_it_and_tells_the_truth_about_it(new_seat, ser
     seat.shows("You did not come to the table.", ".result")
 
     tournament, table, _ = sit_down()
+    seat.press("Give up this game")
+    seat.shows("Give up this game?", "dialog")
     tournament.join(table)
     expect(seat.page.locator(".round-clock")).to_have_text(re.compile(r"stands in [789]:\d\d"))
+    assert not seat.page.locator("dialog").count()  # At once: a timeout would close it too.
     expect(seat.page.locator(".hand")).to_be_in_viewport(ratio=1)
     axe(seat.page)
     tournament.direct("cancel")

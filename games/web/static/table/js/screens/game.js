@@ -1,6 +1,6 @@
 import { post } from "../kit/api.js";
 import { h, paint } from "../kit/dom.js";
-import { confirmed } from "../kit/notices.js";
+import { confirmed, dismissDialogs } from "../kit/notices.js";
 import { ensurePlayer } from "../kit/session.js";
 import { action, badge, copyLink, link } from "../kit/widgets.js";
 import { clockFor } from "../play/clock.js";
@@ -18,8 +18,12 @@ export async function gameScreen({ show, signal, reload }, id) {
   const game = await followGame(id, { signal, reload });
   const [clock, stakes] = [clockFor(game), new Stakes(game)];
   let dealt = null;
+  let wasWaiting = false;
   function update() {
-    if (game.view.status === "waiting") show(waitingRoom(game, clock, stakes));
+    const isWaiting = game.view.status === "waiting";
+    if (wasWaiting && !isWaiting && !signal.aborted) dismissDialogs();
+    wasWaiting = isWaiting;
+    if (isWaiting) show(waitingRoom(game, clock, stakes));
     else if (game.view.status === "aborted") show(calledOff(game, stakes));
     else if (dealt) dealt.update();
     else show((dealt = gameRoom(game, clock, stakes)).element);
