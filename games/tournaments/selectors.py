@@ -78,7 +78,11 @@ def current_entries(player_id: UUID) -> list[Entry]:
     """In tournaments that are yet to start or to end."""
     live = [Tournament.Status.OPEN, Tournament.Status.RUNNING, Tournament.Status.PAUSED]
     entries = entries_of(player_id).filter(tournament__status__in=live)
-    return [entry for entry in entries if entry.is_in or entry.is_paused]
+    return [entry for entry in entries if entry.is_in or entry.is_out_of_arena]
+
+
+def unpaid_wins(player_id: UUID) -> QuerySet[Entry]:
+    return entries_of(player_id).filter(standing__prize__gt=0, tournament__prizes_paid_at=None)
 
 
 def count_entrants(tournament: Tournament) -> int:
@@ -167,6 +171,13 @@ def state_of(tournament: Tournament) -> pairing.TournamentState:
 
 def standings_of(tournament: Tournament) -> QuerySet[Standing]:
     return tournament.standings.select_related("entry__player").order_by("position")
+
+
+def winners_of(tournament: Tournament) -> QuerySet[Standing, UUID]:
+    """The players whose final standings earn coins or an item, best first."""
+    places = max((prize["places"] for prize in tournament.prize_items), default=0)
+    won = tournament.standings.filter(Q(prize__gt=0) | Q(is_contending=True, rank__lte=places))
+    return won.order_by("position").values_list("entry__player", flat=True)
 
 
 def pairing_views(tournament: Tournament, matches: Iterable[Pairing]) -> list[PairingView]:

@@ -1,1 +1,1 @@
-from games.fairplay.admin import cases, game_page, reviews, voiding
+from games.fairplay.admin import cases, game_page, prizes, reviews, voiding

@@ -15,6 +15,7 @@ from games.ladders.boards import rewards
 from games.ladders.models import Season
 from games.play import store
 from games.tournaments.models import Tournament
+from games.tournaments.selectors import winners_of
 
 PLAYERS_AT_ONCE = 10
 MOST_WINNERS = 20
@@ -23,8 +24,7 @@ LONGEST_WAIT_FOR_REWARDS = timedelta(minutes=30)
 
 def screen_prize_winners(tournament: Tournament) -> None:
     if tournament.status == Tournament.Status.FINISHED:
-        winners = tournament.standings.filter(prize__gt=0).order_by("position")
-        Screening.begin(winners.values_list("entry__player", flat=True)[:MOST_WINNERS])
+        Screening.begin(winners_of(tournament)[:MOST_WINNERS])
 
 
 def screen_season_winners(season: Season) -> bool:

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest
 
 from common.admin import Facts, ReasonForm, page, url_of
+from common.admin.registry import sections_for
 from economy.shop.admin.owners import ItemChoice
 from games.tournaments import selectors
 from games.tournaments.admin.base import (
@@ -157,6 +158,7 @@ class SignOff(TournamentAction):
         return subject.awaits_sign_off and super().is_offered(request, subject)
 
     def blocks(self) -> Iterator[object]:
+        yield from sections_for(self.request, self.tournament)
         winners = self.tournament.standings.filter(prize__gt=0).order_by("position")
         yield Facts(dict(winners.values_list("entry__player__name", "prize")), "Prizes")
 

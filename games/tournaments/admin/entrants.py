@@ -125,7 +125,10 @@ class Withdraw(EntrantAction):
     name = "withdraw_entrant"
     title = "Withdraw"
     tone = "danger"
-    explanation = "Before the start their fee is refunded. They see your reason."
+    explanation = (
+        "Before the start their fee is refunded. They see your reason. They may enter again while "
+        "entry is open, but can return to a running arena only if you reinstate them."
+    )
 
     def perform(self, data: Data) -> str:
         entry = directing.withdraw(self.staff, self.tournament.id, self.subject.player_id, **data)

@@ -166,7 +166,10 @@ class WithdrawEntrantView(ApiView):
     def post(
         self, request: Request, tournament_id: UUID, player_id: UUID, body: EntrantRemoval
     ) -> HttpResponse:
-        """As if the player had withdrawn themselves. They see the reason."""
+        """As if the player had withdrawn themselves. They see the reason.
+
+        In an arena under way they are `left_out`, and cannot return until they are reinstated.
+        """
         entry = directing.withdraw(director_of(request), tournament_id, player_id, body.reason)
         return reply(EntryView.of(entry))
 

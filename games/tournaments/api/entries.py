@@ -90,6 +90,7 @@ class OwnEntryView(UrgentApiView):
                 "rating_out_of_range",
                 "own_event",
                 "disqualified",
+                "withdrawn_by_director",
                 "sanctioned",
             ],
             409: ["entry_closed", "tournament_full", "already_playing"],

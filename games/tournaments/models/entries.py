@@ -74,6 +74,15 @@ class Entry(Internal):
         return self.status in self.AWAY and self.seed is not None and not self.tournament.has_rounds
 
     @property
+    def is_kept_out(self) -> bool:
+        """Whether the director has withdrawn them from an arena. Their place is kept too."""
+        return self.status == Entry.Status.LEFT_OUT and self.seed is not None
+
+    @property
+    def is_out_of_arena(self) -> bool:
+        return self.is_paused or self.is_kept_out
+
+    @property
     def sheet(self) -> Sheet:
         return Sheet(**self.results)
 

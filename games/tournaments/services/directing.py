@@ -148,6 +148,7 @@ def add_time(
 def sign_off(staff: Player, tournament_id: UUID, reason: str = "") -> Tournament:
     with directing(staff, tournament_id) as work:
         require_status(work.tournament, Status.FINISHED)
+        progress.pass_over_the_deleted(work)
         if work.tournament.awaits_sign_off:
             progress.pay_prizes(work)
             audit.record("sign_off_prizes", work.tournament, actor_id=staff.id, reason=reason)
@@ -199,13 +200,15 @@ def check_in(staff: Player, tournament_id: UUID, player_id: UUID) -> Entry:
 
 
 def withdraw(staff: Player, tournament_id: UUID, player_id: UUID, reason: str) -> Entry:
-    """As if the player had withdrawn themselves."""
+    """As if they had done it themselves. In an arena that is only a pause, so they are kept out."""
     with directing(staff, tournament_id) as work:
         tournament = work.tournament
         require_status(tournament, Status.OPEN, Status.RUNNING, Status.PAUSED)
         entry = selectors.entry_of(tournament, player_id)
-        if entry.is_in:
-            field.take_out(work, entry, Entry.Status.WITHDRAWN)
+        if entry.is_in or entry.is_paused:
+            keeps_out = tournament.is_under_way and not tournament.has_rounds
+            status = Entry.Status.LEFT_OUT if keeps_out else Entry.Status.WITHDRAWN
+            field.take_out(work, entry, status)
             work.tell(
                 [entry],
                 "withdrawn",

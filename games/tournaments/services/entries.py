@@ -233,6 +233,8 @@ def _require_eligible(entry: Entry, interested: Collection[UUID]) -> None:
         raise Conflict("entry_closed", "This tournament takes no more entries.")
     if entry.status == Status.DISQUALIFIED:
         raise Forbidden("disqualified", "You were disqualified from this tournament.")
+    if entry.is_kept_out:
+        raise Forbidden("withdrawn_by_director", "The director has withdrawn you from this arena.")
     if entry.player_id in interested:
         raise Forbidden("own_event", "Nobody enters a tournament that they direct or fund.")
 

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from django.db.models import QuerySet
+from msgspec.structs import replace
+
 from common import audit, clock
 from common.db import lists
 from common.uptime import heartbeat
@@ -32,6 +35,7 @@ def advance(tournament_id: UUID) -> None:
         _take_wakeups(work)
         if work.tournament.status == Status.OPEN:
             _keep_schedule(work)
+        pass_over_the_deleted(work)
         proceed(work)
 
 
@@ -81,6 +85,16 @@ def pay_prizes(work: Work) -> None:
     work.tournament.prizes_paid_at = work.tournament.prizes_paid_at or clock.now()
 
 
+def pass_over_the_deleted(work: Work) -> None:
+    """Shares the pool out afresh, if a winner was deleted while it awaited a sign-off."""
+    tournament = work.tournament
+    if tournament.awaits_sign_off and _deleted(tournament).filter(standing__prize__gt=0).exists():
+        if tournament.has_rounds:
+            _share_out(work, pairing.standings(selectors.state_of(tournament)))
+        else:
+            _share_out(work, arenas.standings(tournament))
+
+
 def _start_if_full(work: Work) -> None:
     if starting.is_full_and_ready(work):
         setup.open_next_in_series(work.tournament)
@@ -127,7 +141,7 @@ def _take_wakeups(work: Work) -> None:
     for each in taken:
         if each.leaver_id and not work.tournament.is_over:
             entry = work.tournament.entries.get(player=each.leaver_id)
-            if (entry.is_in or entry.is_paused) and each.disqualifies and entry.seed:
+            if (entry.is_in or entry.is_out_of_arena) and each.disqualifies and entry.seed:
                 field.take_out(work, entry, Entry.Status.DISQUALIFIED)
             elif entry.is_in:
                 field.take_out(work, entry, Entry.Status.WITHDRAWN)
@@ -180,11 +194,7 @@ def _carry_on(work: Work, state: pairing.TournamentState) -> None:
 
 def _finish(work: Work, rows: Sequence[pairing.Standing]) -> None:
     tournament = work.tournament
-    _store_standings(
-        tournament, rows, pairing.split_prizes(tournament.pool, tournament.prize_shares, rows)
-    )
-    if not any(row.contending for row in rows):
-        cancel(work, reason="Nobody played.")
+    if not _share_out(work, rows):
         return
     tournament.entries.filter(status=Entry.Status.PLAYING).update(status=Entry.Status.FINISHED)
     if tournament.ended_at is None:
@@ -197,6 +207,26 @@ def _finish(work: Work, rows: Sequence[pairing.Standing]) -> None:
     _end(tournament, Status.FINISHED)
     if tournament.prizes_paid_at or not tournament.prizes_need_sign_off:
         pay_prizes(work)
+
+
+def _share_out(work: Work, rows: Sequence[pairing.Standing]) -> bool:
+    """Stores the final standings and prizes. If nobody can win, it cancels and says False."""
+    tournament, has_played = work.tournament, any(row.contending for row in rows)
+    deleted = set(_deleted(tournament).values_list("pk", flat=True))
+    rows = [replace(row, contending=False) if row.player in deleted else row for row in rows]
+    _store_standings(
+        tournament, rows, pairing.split_prizes(tournament.pool, tournament.prize_shares, rows)
+    )
+    if any(row.contending for row in rows):
+        return True
+    cancel(work, reason="Nobody is left in it." if has_played else "Nobody played.")
+    return False
+
+
+def _deleted(tournament: Tournament) -> QuerySet[Entry]:
+    """Not those deleted after the payment: taking a prize back would leave a debt for ever."""
+    paid_at = tournament.prizes_paid_at or clock.now()
+    return tournament.entries.filter(player__deleted_at__lte=paid_at)
 
 
 def _end(tournament: Tournament, status: Tournament.Status) -> None:

@@ -50,7 +50,7 @@ def note_player_barred(player: Player, *, disqualifies: bool) -> None:
             disqualifies=disqualifies,
             due_at=clock.now(),
         )
-        for entry in selectors.current_entries(player.id)
+        for entry in [*selectors.current_entries(player.id), *selectors.unpaid_wins(player.id)]
     )
 
 

@@ -19,6 +19,7 @@ from games.play.models import Game
 from games.play.workers import settlement
 from games.review import ChoiceEvidence, Findings, Review, SeatReview
 from games.review.findings import DiscardEvidence
+from games.tournaments.admin.controls import SignOff
 from tests.games.fairplay.events import finish_event, start_event
 from tests.games.ladders import ranked
 
@@ -144,3 +145,33 @@ def test_a_tournaments_prize_winners_are_screened(api):
     finish_event(start_event(entrants, entry_fee=100, prize_shares=[100]), entrants)
 
     assert [str(each.pk) for each in Screening.objects.all()] == [entrants[0].id]
+
+
+@pytest.mark.embedded_only
+def test_so_are_the_winners_of_an_item(api, staff_with):
+    entrants = [api.player() for _ in range(2)]
+    tournament, prize = start_event(entrants), {"item": "champion", "reason": "A draw"}
+    staff_with("support").post(f"/tournaments/{tournament.id}/prize-items", prize)
+
+    finish_event(tournament, entrants)
+
+    assert [str(each.pk) for each in Screening.objects.all()] == [entrants[0].id]
+
+
+@pytest.mark.embedded_only
+def test_whoever_signs_prizes_off_is_told_of_the_screening_and_its_flags(api, workers, admin_as):
+    entrants, administrator = [api.player() for _ in range(2)], admin_as("administrator")
+    tournament = start_event(entrants, entry_fee=100, prizes_need_sign_off=True)
+    game_id = finish_event(tournament, entrants)
+
+    def warnings():
+        page = administrator.read(SignOff.url(tournament))
+        return [words for words in ("still being screened", "open fair-play flag") if words in page]
+
+    assert warnings() == ["still being screened"]
+    flag_for_stalling(entrants[1], [game_id])
+    workers.sweep("screen_players")
+    assert warnings() == []
+    flag_for_stalling(entrants[0], [game_id])
+    workers.sweep("screen_players")
+    assert warnings() == ["open fair-play flag"]

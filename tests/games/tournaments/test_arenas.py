@@ -265,3 +265,22 @@ def test_the_barred_win_nothing_and_the_reinstated_are_told_to_return(started):
     arena.rule_on("disqualify", ada)
     arena.wait(600)
     assert balances([ada, bo]) == [400, 600]
+
+
+@pytest.mark.embedded_only
+@pytest.mark.parametrize("has_paused", [False, True])
+def test_one_whom_the_director_withdraws_stays_out_until_reinstated(started, has_paused):
+    arena, (ada, bo) = started(2, **ARENA, entry_fee=100)
+    lose(arena, bo)
+    if has_paused:
+        arena.withdraw(ada)
+
+    arena.rule_on("withdraw", ada)
+    assert arena.enter(ada, expect=403)["code"] == "withdrawn_by_director"
+
+    arena.rule_on("reinstate", ada)
+    arena.enter(ada)
+    arena.rule_on("withdraw", ada)
+    arena.wait(600)
+    assert (arena.status, arena.status_of(ada)) == ("finished", "left_out")
+    assert balances([ada, bo]) == [600, 400]

@@ -4,6 +4,7 @@ from uuid import UUID
 import pytest
 from django.core.management import call_command
 
+from accounts.deletion import delete_account
 from common import clock
 from common.models import AuditEntry
 from economy import ledger
@@ -58,6 +59,22 @@ def test_a_season_rolls_over_by_itself(api, workers):
     assert (now["season"], now["rating"], now["rank"], now["games"]) == (2, 1800, None, 0)
     assert now["sigma"] >= 5
     standing(api.player(), query="?season=1", expect=404)
+
+
+@pytest.mark.embedded_only
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_a_deleted_player_is_paid_nothing(workers, is_frozen):
+    deleted, other = fill_board([1900, 1800])
+    RankReward.objects.update(item=Item.objects.get(slug="champion"))
+    if is_frozen:
+        seasons.close_early(season_of("rivals"), actor_id=None, reason="Test")
+
+    delete_account(deleted.id, actor_id=None)
+    workers.wait_and_sweep(seconds_left() + 1)
+    rewards.pay_due_rewards()
+
+    assert balances([deleted, other]) == [0, 1250 if is_frozen else 2250]
+    assert [each.player_id for each in Ownership.objects.all()] == [other.id]
 
 
 def test_the_reset_is_a_line_of_the_history(ada, bob, workers):

@@ -11,7 +11,12 @@ import { entryControls } from "./entry.js";
 import { tablesOf, tablesTitle } from "./tables.js";
 import { describe } from "./tournaments.js";
 
-const GONE = { withdrawn: "Withdrawn", no_show: "No-show", disqualified: "Disqualified" };
+const GONE = {
+  withdrawn: "Withdrawn",
+  left_out: "Left out",
+  no_show: "No-show",
+  disqualified: "Disqualified",
+};
 
 function columnsOf(event) {
   const note = (line) =>
