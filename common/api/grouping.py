@@ -68,6 +68,11 @@ def grouped_by(argument: str, work: Work) -> Callable[[Handler], Handler]:
     return _declaring(lambda call: _in_turn(_Turn(work, call.arguments[argument], call)))
 
 
+def grouped_in_turn(work: Work) -> Callable[[Handler], Handler]:
+    """Like `grouped_by`, for `work` that takes all of its calls' locks together, and in order."""
+    return _declaring(lambda call: _in_turn(_Turn(work, None, call)))
+
+
 def shared(read: Callable[[], Found], *, rest: float) -> Callable[[], Awaitable[Found]]:
     """For an `AsyncApiView` whose answer is the same for everyone: all who wait share one read."""
 

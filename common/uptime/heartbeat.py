@@ -19,6 +19,7 @@ from django.dispatch import Signal
 from common import clock
 from common.db.batching import DATABASE_DOWN, DatabaseThreads
 from common.db.prepared import ON_POSTGRESQL
+from common.db.reads import Read
 from common.models import Heartbeat, Maintenance, Pulse
 from common.uptime.backlog import backlog
 from common.uptime.process_state import process_state
@@ -53,7 +54,12 @@ _MOVE_UNBROKEN_PULSE = f"""
 
 
 def last_pulse(part: Pulse.Part) -> datetime | None:
-    return Pulse.objects.filter(part=part).values_list("at", flat=True).first()
+    return next(iter(_pulses_of(part.value)), None)
+
+
+@Read
+def _pulses_of(part: str) -> QuerySet[Pulse, datetime]:
+    return Pulse.objects.filter(part=part).values_list("at", flat=True)
 
 
 def playable_until() -> datetime | None:

@@ -8,8 +8,19 @@ from rest_framework.request import Request
 from accounts.auth.authentication import caller_of
 from accounts.models import LONGEST_ITEM_SLUG
 from accounts.shapes import PlayerRef
-from common.api import ApiView, Input, Page, PageQuery, no_content, operation, paginate, reply
-from games.emotes import services
+from common.api import (
+    ApiView,
+    Input,
+    Page,
+    PageQuery,
+    UrgentApiView,
+    no_content,
+    operation,
+    paginate,
+    reply,
+)
+from common.api.grouping import Answers, Call, grouped_in_turn
+from games.emotes import sending, services
 from games.emotes.models import LONGEST_SLUG, Emote, Mute
 
 
@@ -60,7 +71,17 @@ class EmotesView(ApiView):
         )
 
 
-class GameEmotesView(ApiView):
+def _send_all(calls: list[Call]) -> Answers:
+    sendings = [_sending(call.request, **call.arguments) for call in calls]
+    return [refusal or no_content() for refusal in sending.send(sendings)]
+
+
+def _sending(request: Request, game_id: UUID, body: SentEmote) -> sending.Sending:
+    return sending.Sending(caller_of(request).pk, game_id, body.emote)
+
+
+class GameEmotesView(UrgentApiView):
+    @grouped_in_turn(_send_all)
     @operation(
         "send_emote",
         answers={204: None},
@@ -71,7 +92,8 @@ class GameEmotesView(ApiView):
     )
     def post(self, request: Request, game_id: UUID, body: SentEmote) -> HttpResponse:
         """The other players hear an `emote` among their own events. It never changes `version`."""
-        services.send(caller_of(request).pk, game_id, body.emote)
+        if refusal := sending.send([_sending(request, game_id, body)])[0]:
+            raise refusal
         return no_content()
 
 
