@@ -1,4 +1,3 @@
-import gc
 import sys
 
 import django
@@ -8,6 +7,7 @@ django.setup()
 from accounts.listening import report_listeners  # noqa: E402
 from accounts.presence import attendance  # noqa: E402
 from common.db import batching  # noqa: E402
+from common.http import garbage  # noqa: E402
 from common.http.back_office import BackOffice  # noqa: E402
 from common.http.front import Front  # noqa: E402
 from common.http.lanes import Lanes  # noqa: E402
@@ -19,9 +19,7 @@ from config.urls import API_PREFIX, api_patterns, urlpatterns  # noqa: E402
 from games.play import store  # noqa: E402
 from games.play.api.socket import Session  # noqa: E402
 
-# What is loaded by now stays for good, and a collection that walked it would stall every move.
-gc.freeze()
-gc.set_threshold(40_000, 50)  # Less costs throughput at full load; more makes long pauses.
+garbage.collect_seldom()
 # The event loop would wait 5 ms each time that one of the few threads beside it was busy.
 sys.setswitchinterval(0.001)
 

@@ -2,7 +2,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, cast, get_args
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from accounts.shapes import PlayerRef
 from common.db.reads import Read
@@ -43,10 +43,18 @@ def live_games_of(player_ids: Iterable[UUID], modes: Collection[Mode] = ()) -> l
     return [store.decode_game(stored[game_id]) for game_id in sorted(stored)]
 
 
+def unsettled_seats(player_ids: Iterable[UUID], games: Q) -> QuerySet[Seat]:
+    """At games that meet the condition.
+
+    With a join, PostgreSQL would scan every game for as long as its statistics say there are few.
+    """
+    game = Game.objects.filter(games, pk=OuterRef("game")).values("pk")
+    return Seat.objects.filter(player__in=player_ids, is_settled=False, game=Subquery(game))
+
+
 @Read
 def _live_games(player_ids: Iterable[UUID], modes: Collection[Mode]) -> QuerySet[Seat, Any]:
-    seats = Seat.objects.filter(player__in=player_ids, is_settled=False)
-    live = seats.filter(game__status__in=LIVE, game__mode__in=modes)
+    live = unsettled_seats(player_ids, Q(status__in=LIVE, mode__in=modes))
     return live.values_list("game", "game__snapshot")
 
 

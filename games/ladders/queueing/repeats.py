@@ -10,13 +10,14 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from common import clock
 from common.db import pruning
 from common.db.reads import Read
 from games.ladders.models import Meeting
 from games.play.models import Game, Seat
+from games.play.selectors import unsettled_seats
 
 MOST_MEETINGS = {timedelta(hours=24): 5, timedelta(days=30): 15}
 REMEMBERED_FOR = max(MOST_MEETINGS)
@@ -79,9 +80,8 @@ def _regulars(
 
 @Read
 def _unsettled_seats(player_ids: Collection[UUID]) -> QuerySet[Seat, tuple[UUID, UUID]]:
-    seats = Seat.objects.filter(player__in=player_ids, is_settled=False, game__mode="ranked")
-    dealt = seats.filter(game__status__in=[Game.Status.ACTIVE, Game.Status.FINISHED])
-    return dealt.values_list("game", "player")
+    dealt = Q(mode="ranked", status__in=[Game.Status.ACTIVE, Game.Status.FINISHED])
+    return unsettled_seats(player_ids, dealt).values_list("game", "player")
 
 
 def forget_old_meetings() -> None:

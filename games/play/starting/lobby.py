@@ -10,7 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet
 
 from accounts import inbox
 from accounts.blocking.selectors import blocks_among
@@ -27,7 +27,7 @@ from common.wording import say
 from economy.promotions.terms import terms_at
 from games import rules
 from games.cpu import Level
-from games.play import pace, store, transitions
+from games.play import pace, selectors, store, transitions
 from games.play.models import LIVE, Game, Seat
 from games.play.notices import Invitation
 from games.play.refusals import refereed
@@ -297,9 +297,9 @@ def _check_clock(terms: Terms, turn_seconds: int | None) -> None:
 @Read
 def _games_asked_for(player_ids: Collection[UUID]) -> QuerySet[Seat, Any]:
     """Invitations do not count, or others could use up a player's allowance."""
-    seats = Seat.objects.filter(player__in=player_ids, is_settled=False, game__status__in=LIVE)
-    asked = Q(game__creator=F("player")) | Q(game__creator=None, game__mode="exhibition")
-    return seats.filter(asked).values_list("player").annotate(Count("pk"))
+    asked = Q(creator=OuterRef("player")) | Q(creator=None, mode="exhibition")
+    seats = selectors.unsettled_seats(player_ids, asked & Q(status__in=LIVE))
+    return seats.values_list("player").annotate(Count("pk"))
 
 
 def _new_code() -> str:
