@@ -73,7 +73,9 @@ class Child:
 
 
 def _run(name: str, arguments: Sequence[str]) -> None:
-    os.setsid()
+    # Not a new session: Linux shares the cores equally among sessions, whatever their niceness.
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Or a terminal might stop it for logging.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     name_this_process(name)

@@ -15,7 +15,7 @@ from benchmarks.service.trial import Figure, Trial, split
 
 GOAL_KB = {"classic": "6", "rivals": "10"}
 # Their rows go within 30 days, so on an older server these tables no longer grow.
-PRUNED = {"accounts_notice", "fairplay_appearance", "ladders_meeting"}
+PRUNED = {"accounts_notice", "fairplay_appearance", "feed_event", "ladders_meeting"}
 
 
 def figures(trial: Trial) -> Iterator[Figure]:

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Mapping
 
-# A search comes once so many more objects are held. A player online holds about 150.
+# A search comes once so many more objects are held.
 LEAST_GROWTH, MOST_GROWTH = 40_000, 640_000
 
 

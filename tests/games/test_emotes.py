@@ -1,8 +1,11 @@
+from uuid import UUID
+
 import pytest
 from django.core.exceptions import ValidationError
 
 from games.emotes.cards import validate_names_no_card
 from games.emotes.models import Emote, Mute
+from games.emotes.sending import Sending, send
 from tests.economy.shop.wardrobe import buy
 from tests.games.play.small_games import DRAW, POSITION, invite, timeless
 from tests.games.tournaments.driver import told
@@ -42,6 +45,26 @@ def test_mutes_and_blocks_silence_a_sender_who_is_not_told(api, ada):
     say(ada, game)
 
     assert [len(told(each, "emote")) for each in seated] == [0, 1, 5, 5]
+
+
+def test_in_a_group_each_emote_has_its_own_answer_and_its_own_hearers(api, ada, bob, game):
+    cy, dee = api.player(), api.player()
+    other = cy.start_game("classic", dee)
+    cy.call("PUT", f"/me/mutes/{dee.id}", expect=204)
+    wanted = [
+        (ada, game, "hello"),
+        (cy, game, "hello"),
+        (bob, game, "nonsense"),
+        (dee, other, "hello"),
+        (ada, {"id": ada.id}, "hello"),
+        (cy, other, "good-luck"),
+    ]
+
+    refusals = send([Sending(UUID(who.id), UUID(at["id"]), slug) for who, at, slug in wanted])
+
+    assert [each and each.status for each in refusals] == [None, 404, 400, None, 404, None]
+    heard = [[notice["emote"] for notice in told(each, "emote")] for each in (ada, bob, cy, dee)]
+    assert heard == [[], ["hello"], [], ["good-luck"]]
 
 
 @pytest.mark.embedded_only

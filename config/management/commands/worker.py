@@ -15,6 +15,8 @@ from operations.keys.retired import refuse_a_retired_key
 
 # The clocks have one sweep: a thread runs it, and another takes the ticks that come meanwhile.
 THREADS = {Queue.CLOCKS: 2, Queue.CHORES: 6, Queue.REVIEWS: 1}
+# On a busy core, a player's move goes before a CPU's thinking. At 6 the CPUs' replies fall behind.
+CHORES_NICENESS = 3
 
 
 class Command(BaseCommand):
@@ -28,6 +30,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, queue: str, without_reviews: bool, **options: Any) -> None:
+        if queue == Queue.CHORES:
+            os.nice(CHORES_NICENESS)
         die_with_supervisor()
         refuse_a_retired_key()
         os.environ["CELERY_SKIP_CHECKS"] = "1"
