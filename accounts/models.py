@@ -225,9 +225,10 @@ class Mention(models.Model):
 
 
 class Renaming(RetriedWork):
-    """Some copy of this player's name was in use when it changed, and still has the old one."""
+    """Some copies of this player's name are still the old one: they were too many, or in use."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    resume_at = models.UUIDField(null=True)
 
     class Meta:
         default_permissions = []

@@ -72,10 +72,14 @@ def rename(player_id: UUID, name: str | None, *, is_forced: bool) -> Player:
 @transaction.atomic
 def announce_name(player_id: UUID) -> None:
     """Other apps keep copies of it. A sweep comes back for any that they could not yet change."""
-    player = lock_player(player_id)
+    _pass_name_on(lock_player(player_id), resume_at=None)
+
+
+def _pass_name_on(player: Player, resume_at: UUID | None) -> None:
     Renaming.objects.filter(player=player).delete()
-    if any(is_unfinished for _, is_unfinished in player_renamed.send(Player, player=player)):
-        Renaming.objects.create(player=player)
+    answers = player_renamed.send(Player, player=player, resume_at=resume_at)
+    if left := [place for _, place in answers if place]:
+        Renaming.objects.create(player=player, resume_at=max(left))
 
 
 @transaction.atomic
@@ -99,7 +103,15 @@ def dress(player: Player, slugs: Mapping[str, str]) -> None:
 
 
 def continue_renamings() -> None:
-    retries.run_due(Renaming.objects.all(), lambda renaming: announce_name(renaming.player_id))
+    retries.run_due(Renaming.objects.all(), _resume_renaming)
+
+
+@transaction.atomic
+def _resume_renaming(renaming: Renaming) -> None:
+    player = lock_player(renaming.player_id)
+    # Read again under the lock, since a newer name starts from the top.
+    if latest := Renaming.objects.filter(player=player).first():
+        _pass_name_on(player, latest.resume_at)
 
 
 @transaction.atomic

@@ -5,7 +5,9 @@ from django.dispatch import Signal
 name_chosen = Signal()  # player, name: not yet saved. A receiver may refuse it.
 items_chosen = Signal()  # player, locked; slugs, by slot: not yet worn. A receiver may refuse.
 player_registered = Signal()  # player; once in an account's life.
-player_renamed = Signal()  # player, locked. A receiver that returns True is told again later.
+# player, locked; resume_at. A receiver works down through ids. If it returns one, it is told again
+# later, with that or a higher one as resume_at.
+player_renamed = Signal()
 player_dressed = Signal()  # player, locked, who now wears something else.
 player_deleting = Signal()  # player, locked, with their name and email for the last time.
 player_deleted = Signal()  # player, already renamed and inactive; the row itself stays.

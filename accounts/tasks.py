@@ -10,7 +10,7 @@ def continue_erasures() -> None:
     deletion.continue_erasures()
 
 
-@sweep(every=10, when=[due(Renaming)])
+@sweep(every=1, when=[due(Renaming)])
 def continue_renamings() -> None:
     players.continue_renamings()
 

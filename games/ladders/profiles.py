@@ -163,6 +163,7 @@ def show_games(player_id: UUID, seats: Sequence[Seat]) -> list[PastGame]:
         match__in=game_ids, player=player_id, reason__in=RatingChange.RATED, match__voided_at=None
     )
     moved = {change.match_id: change.rating_after - change.rating_before for change in counted}
+    store.correct_names([seat.game for seat in seats])
     games = []
     for seat in seats:
         game = store.decode_game(seat.game.snapshot)

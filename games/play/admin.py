@@ -1,12 +1,14 @@
 """Finding games. The list shows no more of a game than a spectator sees."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import Q
+from django.http import HttpRequest
 
 from accounts.staff.finding import SearchedByPlayer, matching_player_ids
-from common.admin import Menu, ReadOnlyAdmin, badge
+from common.admin import Grid, Menu, ReadOnlyAdmin, badge
 from common.admin.cells import Tone
 from common.ids import first_id_at
 from economy.bulk.recipients import AUDIENCES, Audience
@@ -32,6 +34,15 @@ class GameAdmin(SearchedByPlayer, ReadOnlyAdmin):
         if not (players := matching_player_ids(term)):
             return super().search(term)
         return Q(seats__player=players[0]) & ~Q(mode="ranked", status=Game.Status.WAITING)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        if game := super().get_object(request, object_id, from_field):
+            store.correct_names([game])
+        return game
+
+    def grid_of(self, request: HttpRequest, rows: list[Game]) -> Grid:  # type: ignore[override]
+        store.correct_names(rows)
+        return super().grid_of(request, rows)
 
     def started(self, game: Game) -> object:
         return game.created_at

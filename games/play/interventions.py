@@ -17,6 +17,8 @@ from games.rules import Adjudicate
 
 Decision = Callable[[GameSnapshot, datetime], Change | None]
 
+RENAMED_AT_ONCE = 200
+
 
 def pause(game_ids: Iterable[UUID]) -> None:
     """Nothing paused is given an outage's time back, so a pause begun in one covers all of it."""
@@ -65,14 +67,19 @@ def remove_player(player_id: UUID, game_ids: Iterable[UUID]) -> None:
 
 
 @transaction.atomic
-def rename_everywhere(player: Player) -> bool:
+def rename_everywhere(player: Player, resume_at: UUID | None = None) -> UUID | None:
     """Snapshots hold their players' names, so that a move needs no join to show them.
 
-    Says whether any is left to do. An ended game comes before its players in the lock order, so
-    one that is being settled or voided is not waited for.
+    Renames the unsettled games and a batch of the others, newest first, and says at which game to
+    resume if any is left. An ended game comes before its players in the lock order, so one that is
+    being settled or voided is not waited for.
     """
     shown, now = PlayerRef.of(player), clock.now()
-    left = dict(Seat.objects.filter(player=player).values_list("game", "number"))
+    seats = Seat.objects.filter(player=player).values_list("game", "number")
+    left = {} if resume_at else dict(seats.filter(is_settled=False))
+    to_do = seats.filter(game__lte=resume_at) if resume_at else seats
+    batch = list(to_do.order_by("-game_id")[: RENAMED_AT_ONCE + 1])
+    left.update(batch[:RENAMED_AT_ONCE])
     store.lock_undecoded(left, LIVE)  # Live games are waited for, so that none is skipped below.
     changes, ended = [], []
     for game in store.lock_free_games(left):
@@ -85,7 +92,7 @@ def rename_everywhere(player: Player) -> bool:
             ended.append(transitions.renamed(game, seat, shown))
     store.save_locked(changes)
     store.overwrite_ended(ended)
-    return bool(left)
+    return max([*left, *dict(batch[RENAMED_AT_ONCE:])], default=None)
 
 
 def show_in_live_games(player: Player) -> None:

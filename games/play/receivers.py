@@ -29,8 +29,8 @@ def give_time_back(gap: timedelta, **_: Any) -> None:
 
 
 @receiver(player_renamed)
-def rename_in_games(player: Player, **_: Any) -> bool:
-    return interventions.rename_everywhere(player)
+def rename_in_games(player: Player, resume_at: UUID | None, **_: Any) -> UUID | None:
+    return interventions.rename_everywhere(player, resume_at)
 
 
 @receiver(player_dressed)

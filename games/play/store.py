@@ -9,13 +9,14 @@ from uuid import UUID
 
 import msgspec
 from django.db import connection, transaction
-from django.db.models import F, IntegerField, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, QuerySet, Subquery
 from django.db.models.functions import Greatest
 
+from accounts.models import Renaming
 from common import clock
 from common.api.streams import SLICE
 from common.db import lists, prepared
-from common.db.batching import Batcher
+from common.db.batching import Batcher, DatabaseThreads
 from common.db.prepared import ON_POSTGRESQL
 from common.db.reads import Read
 from common.realtime import wakeups
@@ -26,6 +27,7 @@ from games.play import pace, packs
 from games.play.models import Game, PackedSteps, Reminder, Seat, StoredStep
 from games.play.signals import games_made
 from games.play.snapshots import Change, GameSnapshot, Step
+from games.play.viewing.names import with_present_names
 
 TOPIC = "games"
 CPU_SWEEP = "games.play.tasks.play_cpu_turns"
@@ -34,7 +36,12 @@ encode = msgspec.msgpack.Encoder(uuid_format="bytes").encode
 decode_game = msgspec.msgpack.Decoder(GameSnapshot).decode
 decode_step = msgspec.msgpack.Decoder(Step).decode
 
-load_undecoded = prepared.KeyedRead(Game.objects.values_list("id", "snapshot"), key="id")
+history_threads = DatabaseThreads("history", count=2)
+
+# The last column says whether anybody's old name may still be in an ended game.
+load_undecoded = prepared.KeyedRead(
+    Game.objects.values_list("id", "snapshot", Exists(Renaming.objects.all())), key="id"
+)
 _read_versions = prepared.KeyedRead(Game.objects.values_list("id", "version"), key="id")
 
 # A locked row is skipped like a stale one, so it stalls no neighbour and nothing can deadlock.
@@ -73,17 +80,33 @@ class Row(NamedTuple):
 
 
 def load_games(game_ids: list[UUID]) -> list[GameSnapshot | None]:
-    return _decoded(game_ids, load_undecoded(game_ids))
+    rows = load_undecoded(game_ids)
+    games = [decode_game(stored) for _, stored, _ in rows]
+    if any(is_renaming for *_, is_renaming in rows):
+        games = with_present_names(games)
+    found = {game.id: game for game in games}
+    return [found.get(game_id) for game_id in game_ids]
+
+
+async def load_game_async(game_id: UUID) -> GameSnapshot | None:
+    game, is_renaming = await _load_on_the_loop(game_id)
+    if game and is_renaming and not game.is_live:
+        (game,) = await history_threads.run(with_present_names, [game])
+    return game
 
 
 @Batcher
-async def load_game_async(game_ids: list[UUID]) -> list[GameSnapshot | None]:
-    return _decoded(game_ids, await load_undecoded.fetch(game_ids))
+async def _load_on_the_loop(game_ids: list[UUID]) -> list[tuple[GameSnapshot | None, bool]]:
+    rows = await load_undecoded.fetch(game_ids)
+    found = {pk: (decode_game(stored), is_renaming) for pk, stored, is_renaming in rows}
+    return [found.get(game_id, (None, False)) for game_id in game_ids]
 
 
-def _decoded(game_ids: list[UUID], rows: list[prepared.Row]) -> list[GameSnapshot | None]:
-    found = {game_id: decode_game(stored) for game_id, stored in rows}
-    return [found.get(game_id) for game_id in game_ids]
+def correct_names(rows: Sequence[Game]) -> None:
+    """For rows that were read through the ORM, before their players are shown. It saves nothing."""
+    games = with_present_names([decode_game(row.snapshot) for row in rows])
+    for row, game in zip(rows, games, strict=True):
+        row.snapshot = encode(game)
 
 
 def load_game(game_id: UUID) -> GameSnapshot | None:
@@ -96,7 +119,8 @@ def lock_games(game_ids: Iterable[UUID], statuses: Collection[str] = ()) -> list
     With `statuses`, any other game is left out and not waited for. An ended game comes early in the
     lock order, so whoever holds a tournament or a player must leave those out.
     """
-    return [decode_game(stored) for _, stored in lock_undecoded(game_ids, statuses)]
+    rows = lock_undecoded(game_ids, statuses)
+    return with_present_names([decode_game(stored) for _, stored in rows])
 
 
 def lock_undecoded(game_ids: Iterable[UUID], statuses: Collection[str] = ()) -> list[prepared.Row]:

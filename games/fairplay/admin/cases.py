@@ -271,6 +271,7 @@ def _held_rewards_grid(request: HttpRequest, flag: Flag) -> Iterator[Grid]:
 def _games_grid(request: HttpRequest, games: Sequence[Game], *, title: str) -> Grid:
     """Each with how it went, or that it is still going, and a link to its replay."""
     prefetch_related_objects(games, *UNDOINGS)
+    store.correct_names(games)
     rows = []
     for game in games:
         snapshot = store.decode_game(game.snapshot)

@@ -13,7 +13,6 @@ from accounts.presence.spectators import watching
 from common import clock
 from common.api import streams
 from common.api.replies import encode
-from common.db.batching import DatabaseThreads
 from common.realtime.wakeups import Wakeup
 from common.refusals import NotFound
 from common.uptime.process_state import process_state
@@ -26,14 +25,13 @@ from games.rules import GameEnded
 
 _NEED_A_NEW_SNAPSHOT = (*EVENTS_SHOWING_THE_GAME, GameEnded, Aborted)
 
-_history_threads = DatabaseThreads("history", count=2)
 _decode_step = lru_cache(64)(store.decode_step)  # All of a game's listeners get the same one.
 
 
 async def load_as_viewer(game_id: UUID, player_id: UUID) -> tuple[GameSnapshot, int | None]:
     game = await store.load_game_async(game_id)
     if game and not is_open_to(game, player_id):
-        return await _history_threads.run(as_viewer, game, player_id)
+        return await store.history_threads.run(as_viewer, game, player_id)
     return as_viewer(game, player_id)
 
 
@@ -157,4 +155,4 @@ async def _steps_up_to(game: GameSnapshot, after: int, known: list[Step]) -> lis
         return []
     if known and known[-1].version == game.version:
         return known
-    return await _history_threads.run(store.load_slice, game, after)
+    return await store.history_threads.run(store.load_slice, game, after)

@@ -33,7 +33,7 @@ def _look_at_a_batch() -> int:
     locked = due.select_for_update(skip_locked=True).values_list("pk", flat=True)
     next_looks = dict.fromkeys(locked[:BATCH_SIZE], now + RETRY_AFTER_FAULT)
     over, notices = [], []
-    for game_id, stored in store.load_undecoded(list(next_looks)):
+    for game_id, stored, _ in store.load_undecoded(list(next_looks)):
         with logged_and_skipped("The reminder", game_id):
             if (game := store.decode_game(stored)).is_live:
                 next_looks[game_id], reminders = _look_at(game, now)

@@ -41,6 +41,7 @@ class Source:
     at: str = "at"  # Leads from a row to its time.
     order: str = "pk"  # An indexed attribute that rises with time.
     seen_by: Callable[[Any, Any], QuerySet[Any]] = lambda rows, staff: rows
+    prepare: Callable[[list[Any]], None] = lambda rows: None  # Does for all what each line needs.
 
 
 class Item(NamedTuple):
@@ -67,9 +68,11 @@ def page_of(
     return items, cursor if next(merged, None) else None
 
 
-def _rows(request: HttpRequest, source: Source, player: Player, cursor: Cursor) -> QuerySet[Any]:
+def _rows(request: HttpRequest, source: Source, player: Player, cursor: Cursor) -> list[Any]:
     theirs = source.rows.filter(**{source.owner: player.pk})
     rows = source.seen_by(theirs, request.user).order_by(f"-{source.order}")
     if source.name in cursor:
         rows = rows.filter(**{f"{source.order}__lt": cursor[source.name]})
-    return rows[: PAGE_SIZE + 1]
+    found = list(rows[: PAGE_SIZE + 1])
+    source.prepare(found)
+    return found

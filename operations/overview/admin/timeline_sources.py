@@ -96,7 +96,14 @@ def _adjustment(request: HttpRequest, asked: Adjustment) -> Line:
 
 
 @source(
-    "games", "Games", "playing_cards", GAMES, _DEALT_SEATS, at="game.created_at", order="game_id"
+    "games",
+    "Games",
+    "playing_cards",
+    GAMES,
+    _DEALT_SEATS,
+    at="game.created_at",
+    order="game_id",
+    prepare=lambda seats: store.correct_names([seat.game for seat in seats]),
 )
 def _game(request: HttpRequest, seat: Seat) -> Line:
     game = store.decode_game(seat.game.snapshot)

@@ -163,6 +163,7 @@ LEFT_OUT = {
         "accounts.Mention.named",
         "accounts.Mention.reader",
         "accounts.Renaming.player",
+        "accounts.Renaming.resume_at",
         "announcements.Announcement.pushed_up_to",
         "common.KeptAnswer.player",
         "presence.Crowd.game",
