@@ -19,8 +19,8 @@ from accounts.models import Player, Token
 from accounts.service_keys.scopes import KEY_MARK, check_key_scope, key_expired
 from common import clock
 from common.db.batching import Batcher
-from common.db.prepared import KeyedRead, Row
-from common.db.reads import Read
+from common.db.prepared import Row
+from common.db.reads import KeyedRead, Read
 from common.http.addresses import address_of
 from common.refusals import Forbidden, NotAuthenticated, token_needed
 

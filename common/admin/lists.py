@@ -155,6 +155,10 @@ class ReadOnlyAdmin(ListAdmin):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def when(self, row: Any) -> object:
+        """A column for rows that have an `at`."""
+        return row.at
+
     def blocks(self, request: HttpRequest, row: Any) -> Iterable[object]:
         return ()
 

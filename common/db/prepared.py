@@ -6,9 +6,7 @@ from typing import Any
 
 import psycopg
 from django.db import OperationalError, connection
-from django.db.models import F, Lookup, QuerySet
 
-from common.db.batching import DatabaseThreads
 from common.db.postgresql.base import direct_params
 from common.db.postgresql.connections import connect_async
 from common.uptime.process_state import process_state
@@ -79,37 +77,3 @@ def _require_a_heartbeat() -> None:
 async def _connect() -> psycopg.AsyncCursor[Row]:
     opened = await connect_async(direct_params(), session_settings=_PLAN_ONCE)
     return opened.cursor(binary=True)
-
-
-class _AmongKeys(Lookup[Any]):
-    """Unlike `__in`, it has one parameter for any number of keys, so one statement serves all."""
-
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, params = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%b)", (*params, self.rhs)
-
-
-class KeyedRead:
-    """Reads `values_list` rows by a list of keys, paying the ORM only once on PostgreSQL."""
-
-    def __init__(self, rows: QuerySet[Any, Any], *, key: str) -> None:
-        self._rows = rows
-        self._key = key
-        self._thread = DatabaseThreads("read")
-        keys = object()
-        sql, params = rows.filter(_AmongKeys(F(key), keys)).query.sql_with_params()
-        self._statement, place = Statement(sql), params.index(keys)
-        self._before, self._after = params[:place], params[place + 1 :]
-
-    def __call__(self, keys: list[Any]) -> list[Row]:
-        if ON_POSTGRESQL:
-            return self._statement.run([*self._before, keys, *self._after])
-        return list(self._rows.filter(**{f"{self._key}__in": keys}))
-
-    async def fetch(self, keys: list[Any]) -> list[Row]:
-        """For a Batcher, which makes one call at a time."""
-        if ON_POSTGRESQL:
-            return await self._statement.run_async([*self._before, keys, *self._after])
-        return await self._thread.run(self, keys)

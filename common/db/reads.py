@@ -17,10 +17,13 @@ from django.db.models.query import (
 )
 from psycopg import RawCursor
 
-from common.db.prepared import ON_POSTGRESQL, Row, run_prepared
+from common.db.batching import DatabaseThreads
+from common.db.prepared import ON_POSTGRESQL, Row, Statement, run_prepared
 
 Arguments = TypeVarTuple("Arguments")
 Found = TypeVar("Found")
+
+_KEYS = object()  # Marks their place among a statement's parameters.
 
 
 class Read(Generic[*Arguments, Found]):
@@ -44,7 +47,7 @@ class Read(Generic[*Arguments, Found]):
     @cached_property
     def _compiled(self) -> tuple[str, Callable[[list[Row]], list[Any]]]:
         query: Any = self._query
-        rows = query(*[_Argument(at) for at, _ in enumerate(signature(query).parameters, 1)])
+        rows = query(*[_Argument(f"${at}") for at, _ in enumerate(signature(query).parameters, 1)])
         compiler = rows.query.get_compiler(rows.db)
         sql, constants = compiler.as_sql()
         if any(isinstance(constant, date) for constant in constants):
@@ -57,15 +60,39 @@ class Read(Generic[*Arguments, Found]):
         )
 
 
+class KeyedRead:
+    """For what every move reads: `values_list` rows by a list of keys. Unlike a `Read`, it can run
+    on the event loop, and it speaks binary and converts nothing."""
+
+    def __init__(self, rows: QuerySet[Any, Any], *, key: str) -> None:
+        self._rows = rows
+        self._key = key
+        self._thread = DatabaseThreads("read")
+        sql, params = rows.filter(**{f"{key}__in": _Argument("%b", _KEYS)}).query.sql_with_params()
+        self._statement, place = Statement(sql), params.index(_KEYS)
+        self._before, self._after = params[:place], params[place + 1 :]
+
+    def __call__(self, keys: list[Any]) -> list[Row]:
+        if ON_POSTGRESQL:
+            return self._statement.run([*self._before, keys, *self._after])
+        return list(self._rows.filter(**{f"{self._key}__in": keys}))
+
+    async def fetch(self, keys: list[Any]) -> list[Row]:
+        """For a Batcher, which makes one call at a time."""
+        if ON_POSTGRESQL:
+            return await self._statement.run_async([*self._before, keys, *self._after])
+        return await self._thread.run(self, keys)
+
+
 class _Argument(Expression):
     """Stands for one of a read's arguments while its query is compiled."""
 
-    def __init__(self, number: int) -> None:
+    def __init__(self, placeholder: str, *params: object) -> None:
         super().__init__(output_field=Field())
-        self.placeholder = f"${number}"
+        self.placeholder, self.params = placeholder, params
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[()]]:
-        return self.placeholder, ()
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return self.placeholder, self.params
 
 
 def _in_as_postgresql(lookup: Any, compiler: Any, connection: Any) -> Any:
@@ -73,7 +100,7 @@ def _in_as_postgresql(lookup: Any, compiler: Any, connection: Any) -> Any:
     if not isinstance(lookup.rhs, _Argument):
         return lookup.as_sql(compiler, connection)
     column, params = lookup.process_lhs(compiler, connection)
-    return f"{column} = ANY({lookup.rhs.placeholder})", params
+    return f"{column} = ANY({lookup.rhs.placeholder})", (*params, *lookup.rhs.params)
 
 
 In.as_postgresql = _in_as_postgresql  # type: ignore[attr-defined]

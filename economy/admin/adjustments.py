@@ -45,9 +45,6 @@ class AdjustmentAdmin(SearchedByPlayer, ReadOnlyAdmin):
     def search(self, term: str) -> Q:
         return by_player(term, "player", "requested_by") | super().search(term)
 
-    def when(self, adjustment: Adjustment) -> object:
-        return adjustment.at
-
     @admin.display(description="amount")
     def change(self, adjustment: Adjustment) -> str:
         return adjustment.change if adjustment.item else signed(adjustment.amount)

@@ -55,9 +55,6 @@ class BulkGrantAdmin(ReadOnlyAdmin):
     list_select_related = ["requested_by"]
     list_filter = ["status"]
 
-    def when(self, grant: BulkGrant) -> object:
-        return grant.at
-
     @admin.display(description="status")
     def state(self, grant: BulkGrant) -> str:
         return status_of(grant)

@@ -33,9 +33,6 @@ class TransferAdmin(SearchedByPlayer, ReadOnlyAdmin):
         players = matching_player_ids(term)
         return Q(postings__wallet=players[0]) if players else super().search(term)
 
-    def when(self, transfer: Transfer) -> object:
-        return transfer.at
-
     def amount(self, transfer: Transfer) -> int:
         return sum(posting.amount for posting in transfer.postings.all() if posting.amount > 0)
 

@@ -18,7 +18,7 @@ from common.api.streams import SLICE
 from common.db import lists, prepared
 from common.db.batching import Batcher, DatabaseThreads
 from common.db.prepared import ON_POSTGRESQL
-from common.db.reads import Read
+from common.db.reads import KeyedRead, Read
 from common.realtime import wakeups
 from common.realtime.watching import Watcher
 from common.scheduling.sweeps import all_sweeps
@@ -39,10 +39,10 @@ decode_step = msgspec.msgpack.Decoder(Step).decode
 history_threads = DatabaseThreads("history", count=2)
 
 # The last column says whether anybody's old name may still be in an ended game.
-load_undecoded = prepared.KeyedRead(
+load_undecoded = KeyedRead(
     Game.objects.values_list("id", "snapshot", Exists(Renaming.objects.all())), key="id"
 )
-_read_versions = prepared.KeyedRead(Game.objects.values_list("id", "version"), key="id")
+_read_versions = KeyedRead(Game.objects.values_list("id", "version"), key="id")
 
 # A locked row is skipped like a stale one, so it stalls no neighbour and nothing can deadlock.
 _SAVE = prepared.Statement("""

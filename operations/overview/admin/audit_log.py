@@ -44,9 +44,6 @@ class AuditAdmin(SearchedByPlayer, ReadOnlyAdmin):
             vars(row)["player"] = players.get(row.subject_id)
         return super().grid_of(request, rows)
 
-    def when(self, entry: AuditEntry) -> object:
-        return entry.at
-
     def who(self, entry: AuditEntry) -> object:
         return entry.actor or "The server"
 

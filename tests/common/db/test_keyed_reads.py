@@ -3,7 +3,7 @@ from django.db.models import Value
 
 from accounts.models import Player
 from common import clock
-from common.db.prepared import KeyedRead
+from common.db.reads import KeyedRead
 
 
 @pytest.fixture
