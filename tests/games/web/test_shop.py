@@ -60,3 +60,15 @@ def test_a_narrow_second_tab_follows_the_first(new_seat, server):
 
     seat.shows("Take off", '[data-item="fox"]')
     assert seat.fits_the_screen()
+
+
+def test_a_frozen_wallet_is_not_asked_to_pay(new_seat, server):
+    player = server.player()
+    freeze = {"scope": "wallet", "reason": "A chargeback.", "seconds": 3600}
+    server.staff().post(f"/players/{player.id}/sanctions", freeze, expect=201)
+    seat = new_seat("phone").become(player).open("shop")
+
+    seat.page.locator('[data-item="harlequin"]').get_by_role("button", name="Buy").click()
+
+    seat.shows("A chargeback.", "dialog")
+    expect(seat.page.get_by_role("button", name="Pay")).to_have_count(0)

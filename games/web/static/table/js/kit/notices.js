@@ -1,7 +1,6 @@
 // Dialogs, toasts and what is said to a screen reader.
 
 import { h } from "./dom.js";
-import { coins } from "./words.js";
 
 const TOAST_SECONDS = 8;
 
@@ -37,14 +36,6 @@ export function confirmed(title, text, yes) {
   ]);
   document.querySelector("dialog:last-of-type > .quiet").focus();
   return answered;
-}
-
-/** Whoever cannot pay is told so, and is offered nothing. */
-export function confirmedSpending(title, price, balance, more = "") {
-  const text = `This costs ${coins(price)}. You have ${coins(balance)}. ${more}`.trim();
-  return balance < price
-    ? ask("Not enough calicoins", () => h("p", text), { dismiss: "Close" })
-    : confirmed(title, text, `Pay ${coins(price)}`);
 }
 
 export function toast(text, link) {

@@ -4,11 +4,9 @@ import { get } from "../kit/api.js";
 import { spread } from "../kit/cards.js";
 import { h } from "../kit/dom.js";
 import { bare, faceOf, rankOf, shortName, without } from "../kit/notation.js";
-import { ask, confirmedSpending } from "../kit/notices.js";
-import { isRegistered } from "../kit/session.js";
-import { registerFirst } from "../kit/widgets.js";
-import { coins } from "../kit/words.js";
+import { ask } from "../kit/notices.js";
 import { refreshBalance } from "../masthead.js";
+import { confirmedSpending, means } from "../spending.js";
 import { isWaiting } from "./unplayed.js";
 
 export class Turn {
@@ -64,8 +62,9 @@ export class Turn {
     const price = this.game.view.summon_price;
     if (!price) return this.#send({ type: "summon" });
     return this.#sendChosen(async () => {
-      const balance = await refreshBalance();
-      return this.game.isMyTurn && (await agreesToPay(price, balance)) && { type: "summon" };
+      const own = await means();
+      const agrees = this.game.isMyTurn && (await confirmedSpending("Summon Misty?", price, own));
+      return agrees && { type: "summon" };
     });
   }
 
@@ -115,16 +114,6 @@ export class Turn {
 }
 
 const cardsOf = (moves) => moves.flatMap((move) => move.cards ?? move.card ?? []).map(bare);
-
-function agreesToPay(price, balance) {
-  if (balance >= price) return confirmedSpending("Summon Misty?", price, balance);
-  const cost = `Another Misty costs ${coins(price)}.`;
-  const content = () =>
-    isRegistered()
-      ? h("p", `${cost} You have ${coins(balance)}.`)
-      : [h("p", `${cost} A guest has none.`), registerFirst("get calicoins")];
-  return ask("Not enough calicoins", content, { dismiss: "Close" });
-}
 
 function chooseHint(hints) {
   const option = (answer) => (hint) =>

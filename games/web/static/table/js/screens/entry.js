@@ -2,11 +2,12 @@
 
 import { get, post, remove } from "../kit/api.js";
 import { h } from "../kit/dom.js";
-import { ask, confirmed, confirmedSpending, toast } from "../kit/notices.js";
+import { ask, confirmed, toast } from "../kit/notices.js";
 import { isRegistered } from "../kit/session.js";
 import { action, link, registerFirst } from "../kit/widgets.js";
 import { coins } from "../kit/words.js";
 import { refreshBalance } from "../masthead.js";
+import { confirmedSpending, means } from "../spending.js";
 import { isArena, isPaused } from "./arena.js";
 
 const STATUSES = {
@@ -93,7 +94,7 @@ async function agreesToEnter(event, entry) {
   if (isPaused(event, entry)) return true;
   if (entry?.seed) return confirmed(`Return to ${name}?`, "Returning costs nothing.", "Return");
   const cut = event.house_cut ? `The house keeps ${event.house_cut}% of the fees.` : "";
-  return !fee || confirmedSpending(`Enter ${name}?`, fee, await refreshBalance(), cut);
+  return !fee || confirmedSpending(`Enter ${name}?`, fee, await means(), cut);
 }
 
 function priceOfLeaving({ status }, { fee_paid: fee }) {

@@ -5,11 +5,12 @@ import { avatar, backedBy, clothedIn, pictureOf } from "../kit/avatar.js";
 import { spread } from "../kit/cards.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
-import { ask, confirmedSpending, toast } from "../kit/notices.js";
+import { ask, toast } from "../kit/notices.js";
 import { ensurePlayer, isRegistered } from "../kit/session.js";
 import { action, amount, badge, everyPage, page, panel, registerFirst } from "../kit/widgets.js";
 import { when } from "../kit/words.js";
 import { refreshBalance, showFace } from "../masthead.js";
+import { confirmedSpending, means } from "../spending.js";
 
 const SLOTS = {
   card_back: "Card backs",
@@ -84,7 +85,7 @@ function button({ slug, name }, label, work, look) {
 
 async function buy({ slug, name, price }, update) {
   if (!isRegistered()) return ask(name, () => registerFirst("earn calicoins and spend them here"));
-  if (!(await confirmedSpending(`Buy ${name}?`, price, await refreshBalance()))) return;
+  if (!(await confirmedSpending(`Buy ${name}?`, price, await means()))) return;
   try {
     await post(`/shop/${slug}/purchase`, { price });
     toast(`${name} is yours.`);
