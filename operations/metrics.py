@@ -22,6 +22,7 @@ from common.realtime.shared_redis import is_broker_up
 from common.uptime.process_state import DATABASE_DOWN_KEY
 from economy.selectors import latest_check
 from games.play.models import Game
+from games.play.selectors import games_due_soon
 from operations import maintenance
 
 
@@ -63,10 +64,10 @@ def _from_database() -> Iterator[GaugeMetricFamily]:
     yield _gauges("pulse_age_seconds", "Since the last heartbeat or clock sweep.", "part", ages)
 
     counts, delays = (dict.fromkeys(Game.Duty.values, 0.0) for _ in range(2))
-    scheduled = Game.objects.filter(due_at__isnull=False).values_list("duty")
+    scheduled = games_due_soon().values_list("duty")
     for duty, count, first in scheduled.annotate(Count("duty"), Min("due_at")):
         counts[duty], delays[duty] = count, age(first)
-    yield _gauges("games", "Games on the clock, awaiting the CPU, or unsettled.", "duty", counts)
+    yield _gauges("games", "Games whose next duty is due within an hour.", "duty", counts)
     yield _gauges("duty_delay_seconds", "How long the oldest due work has waited.", "duty", delays)
 
     if check := latest_check():

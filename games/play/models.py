@@ -49,7 +49,9 @@ class Game(models.Model):
                 fields=["duty", "due_at"], condition=Q(due_at__isnull=False), name="games_due"
             ),
             models.Index(
-                fields=["creator"], condition=Q(settled_at__isnull=True), name="games_unsettled"
+                fields=["creator", "mode"],
+                condition=Q(settled_at__isnull=True),
+                name="games_unsettled",
             ),
             models.Index(
                 fields=["settled_at"], condition=Q(settled_at__isnull=False), name="games_settled"

@@ -5,12 +5,13 @@ from uuid import UUID
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from accounts.shapes import PlayerRef
+from common import clock
 from common.db.reads import Read
 from common.refusals import Conflict
 from games import rules
-from games.play import store
+from games.play import pace, store
 from games.play.models import LIVE, Game, Seat
-from games.play.snapshots import GameSnapshot, Step
+from games.play.snapshots import PUBLIC_MODES, GameSnapshot, Step
 from games.rules import Mode, Record, RulesetName
 
 
@@ -35,6 +36,17 @@ def seats_of(player_id: UUID, statuses: Collection[str] = ()) -> QuerySet[Seat]:
             else seats.filter(place=None)
         )
     return seats
+
+
+def games_due_soon() -> QuerySet[Game]:
+    """A range of an index, which leaves out the correspondence games that are far from due."""
+    soon = clock.now() + pace.SHORTEST_CORRESPONDENCE_TURN
+    return Game.objects.filter(duty__in=Game.Duty.values, due_at__lt=soon)
+
+
+def unsettled_public_games() -> QuerySet[Game]:
+    """None of them has a creator. Saying so lets the index pass over all other live games."""
+    return Game.objects.filter(creator=None, mode__in=PUBLIC_MODES, settled_at=None)
 
 
 def live_games_of(player_ids: Iterable[UUID], modes: Collection[Mode] = ()) -> list[GameSnapshot]:

@@ -15,7 +15,7 @@ from common.scheduling.faults import logged_and_skipped
 from games import rules
 from games.fairplay.evidence.flags import Suspicion
 from games.fairplay.models import Flag
-from games.play import store
+from games.play import selectors, store
 from games.play.models import Game
 from games.play.snapshots import PUBLIC_MODES, GameSnapshot
 from games.rules import Card, Cards, State
@@ -39,10 +39,11 @@ def suspicions(demo_rows: Sequence[Game]) -> Iterator[Suspicion]:
     for row in demo_rows:
         with logged_and_skipped("Reading a position", row.pk):
             demos.append(_demo(row))
-    public = Game.objects.filter(mode__in=PUBLIC_MODES).values_list("pk", "snapshot")
     since = min(row.created_at for row in demo_rows)
+    settled_since = Game.objects.filter(mode__in=PUBLIC_MODES, settled_at__gte=since)
     # In this order, a game that is settled between the two reads is still found.
-    stored = dict(public.filter(settled_at=None)) | dict(public.filter(settled_at__gte=since))
+    stored = dict(selectors.unsettled_public_games().values_list("pk", "snapshot"))
+    stored.update(settled_since.values_list("pk", "snapshot"))
     for game_id, snapshot in stored.items():
         with logged_and_skipped("Comparing hands", game_id):
             yield from _copies(store.decode_game(snapshot), demos)

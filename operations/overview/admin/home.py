@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import QuerySet
 from django.urls import reverse
 
 from common.admin import (
@@ -21,8 +20,9 @@ from common.admin import (
 from economy import selectors as economy
 from games.ladders.activity import QueueSummary, queue_summaries
 from games.ladders.models import Ticket
-from games.play import store
-from games.play.models import LIVE, Game, by_correspondence
+from games.play import pace, selectors, store
+from games.play.models import LIVE, Game
+from games.play.snapshots import PUBLIC_MODES
 from games.tournaments.models import Tournament
 from operations.overview import roll_ups
 from operations.overview.admin import attention
@@ -86,7 +86,7 @@ def _now(today: Day) -> Stats:
     late = f"{today.mean_lateness * 1000:,.0f} ms" if today.deadlines else None
     return Stats(
         [
-            Stat("Players at tables", _seated(live), f"{today.active_players:,} played today"),
+            Stat("Players at tables", _seated(), f"{today.active_players:,} played today"),
             Stat(
                 "Games open",
                 capped_count(live.values("creator"), LARGEST_COUNT),
@@ -99,17 +99,20 @@ def _now(today: Day) -> Stats:
     )
 
 
-def _seated(games: QuerySet[Game]) -> int | str:
+def _seated() -> int | str:
     """Only a game's snapshot says who has joined it, and who has left."""
-    stored = games.exclude(by_correspondence()).values_list("snapshot", flat=True)
-    snapshots = list(map(store.decode_game, stored[:MOST_GAMES_READ]))
+    public = selectors.unsettled_public_games()  # These may be paused, and so never due.
+    private = selectors.games_due_soon().exclude(mode__in=PUBLIC_MODES)
+    stored = list(public.values_list("snapshot", flat=True)[:MOST_GAMES_READ])
+    stored += private.values_list("snapshot", flat=True)[: MOST_GAMES_READ - len(stored)]
     players = {
         seat.player.id
-        for snapshot in snapshots
+        for snapshot in map(store.decode_game, stored)
+        if not pace.is_correspondence(snapshot.turn_seconds)
         for seat in snapshot.seats
         if seat.player and seat.joined and snapshot.is_playing(seat.player.id)
     }
-    return len(players) if len(snapshots) < MOST_GAMES_READ else f"{len(players):,}+"
+    return len(players) if len(stored) < MOST_GAMES_READ else f"{len(players):,}+"
 
 
 def _waits(today: Day) -> str:
