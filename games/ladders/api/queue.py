@@ -21,7 +21,7 @@ from games.ladders.queueing.queues import Wish
 from games.ladders.queueing.tickets import QueueTicket
 
 # A ticket waits for the next pass of matching anyway.
-REST_SECONDS = seating.PASS_SECONDS / 5
+REST_SECONDS = seating.PASS_SECONDS / 2
 MOST_OTHER_LADDERS = 10
 LONGEST_WAIT_FOR_CPUS = 3600
 
@@ -104,7 +104,7 @@ class QueueView(UrgentApiView):
         wish = _wish(slug, body, _ladders_in([(slug, body)]))
         return reply(tickets.show_ticket(queues.enqueue(caller_of(request).pk, *wish)))
 
-    @grouped(_get_tickets, rest=REST_SECONDS / 2)
+    @grouped(_get_tickets, rest=REST_SECONDS / 5)
     @operation("get_ticket", answers={200: QueueTicket})
     def get(self, request: Request, slug: str) -> HttpResponse:
         """Your ticket, which this keeps alive. Once it is `matched`, join its `game`."""
