@@ -7,7 +7,6 @@ django.setup()
 from accounts.listening import report_listeners  # noqa: E402
 from accounts.presence import attendance  # noqa: E402
 from common.db import batching  # noqa: E402
-from common.http import garbage  # noqa: E402
 from common.http.back_office import BackOffice  # noqa: E402
 from common.http.front import Front  # noqa: E402
 from common.http.lanes import Lanes  # noqa: E402
@@ -15,6 +14,7 @@ from common.http.routing import Router  # noqa: E402
 from common.realtime import wakeups  # noqa: E402
 from common.uptime import heartbeat  # noqa: E402
 from common.uptime.reachability import reachability  # noqa: E402
+from config import garbage  # noqa: E402
 from config.urls import API_PREFIX, api_patterns, urlpatterns  # noqa: E402
 from games.play import store  # noqa: E402
 from games.play.api.socket import Session  # noqa: E402

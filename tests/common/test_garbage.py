@@ -3,7 +3,7 @@ import sys
 
 SCRIPT = """
 import gc
-from common.http.garbage import collect_seldom
+from config.garbage import collect_seldom
 
 def searches_during(work):
     before = gc.get_stats()[0]["collections"]
