@@ -29,6 +29,11 @@ class DatabaseThreads:
 
     def __init__(self, name: str, count: int = 1) -> None:
         self._executor = ThreadPoolExecutor(count, thread_name_prefix=name)
+        self._spare = count  # Below zero, calls are waiting for a thread.
+
+    @property
+    def are_all_busy(self) -> bool:
+        return self._spare <= 0
 
     async def run(
         self, work: Callable[Params, Result], *args: Params.args, **kwargs: Params.kwargs
@@ -41,7 +46,11 @@ class DatabaseThreads:
                 connection.close()  # It may be broken; the next query opens another.
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._executor, guarded)
+        self._spare -= 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._executor, guarded)
+        finally:
+            self._spare += 1
 
 
 def _drop_connection_if_dead() -> None:
