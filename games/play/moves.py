@@ -49,31 +49,30 @@ async def submit_async(
     may_spend: bool,
 ) -> Accepted:
     """The usual move takes no lock, and shares its read and its commit with other games' moves."""
-    arrived = clock.now()
-
-    async def try_on(game: GameSnapshot | None, now: datetime) -> Accepted | None:
-        return await _try_unlocked(game, player_id, version, moves, now) if game else None
-
-    accepted = await try_on(_remembered.pop(game_id, None), arrived)
-    accepted = accepted or await try_on(await store.load_game_async(game_id), arrived)
+    arrived, game = clock.now(), _remembered.pop(game_id, None)
+    accepted = await _try_unlocked(game, player_id, version, moves, arrived)
+    if not accepted:
+        game = await store.load_game_async(game_id)
+        accepted = await _try_unlocked(game, player_id, version, moves, arrived)
     if not accepted and _careful_threads.are_all_busy:
         # The end of an outage locks every game. Taken one by one, the moves that it holds up would
         # be late enough to make another outage. So they wait it out, and go on together.
         await _careful_threads.run(lambda: None)
-        accepted = await try_on(await store.load_game_async(game_id), clock.now())
+        game = await store.load_game_async(game_id)
+        accepted = await _try_unlocked(game, player_id, version, moves, clock.now())
     return accepted or await _careful_threads.run(
         submit, player_id, game_id, version, moves, arrived=arrived, may_spend=may_spend
     )
 
 
 async def _try_unlocked(
-    game: GameSnapshot,
+    game: GameSnapshot | None,
     player_id: UUID,
     version: int | None,
     moves: Sequence[PlayerMove],
     now: datetime,
 ) -> Accepted | None:
-    if not game.is_current(version) or game.is_overdue(now):
+    if game is None or not game.is_current(version) or game.is_overdue(now):
         return None  # It may be a repeat, or lose to the clock.
     try:
         game, seat, moves = _read_request(game, player_id, version, moves)
