@@ -7,13 +7,13 @@ from random import Random
 
 from msgspec.structs import replace
 
-from benchmarks.fitting.sparring import Slipping
+from benchmarks.fitting.sparring import Judging, Slipping
 from games.cpu import bags
 from games.cpu.evaluation.judge import Judge
 from games.cpu.evaluation.network import shipped
 from games.cpu.layouts import face_value
 from games.cpu.players.levels import PLAYERS
-from games.cpu.players.turns import FROM_STOCK, Player, finish_turn, holding_all
+from games.cpu.players.turns import Player, finish_turn, holding_all
 from games.cpu.search import search
 from games.cpu.situation import Situation
 from games.rules import (
@@ -27,37 +27,11 @@ from games.rules import (
     RuleSet,
     RulesetName,
     TableView,
-    Undo,
 )
 
 Pair = tuple[Player, Player]
 
 _CHANCES_TAKEN = 0.8
-
-
-@dataclass(frozen=True)
-class Judging(Player):
-    """Weighs the expert's choices, but misjudges each by about `error` of a chance to win."""
-
-    rng: Random
-    error: float
-
-    def draw(self, situation: Situation, view: TableView, history: Sequence[Event]) -> Draw:
-        rules = situation.rules
-        judge = Judge(shipped(rules.name), rules, view, history)
-        options = judge.choices(judge.draws())
-        best = {option.plan.draw: option.chance for option in reversed(options)}
-        return max(best, key=lambda draw: self._guess(best[draw]), default=None) or FROM_STOCK
-
-    def play(self, situation: Situation, view: TableView, history: Sequence[Event]) -> list[Move]:
-        rules = situation.rules
-        judge = Judge(shipped(rules.name), rules, view, history)
-        if not (options := judge.choices(judge.plays())):
-            return [Undo()]
-        return max(options, key=lambda option: self._guess(option.chance)).moves
-
-    def _guess(self, chance: float) -> float:
-        return self.rng.gauss(chance, self.error)
 
 
 @dataclass
@@ -141,8 +115,8 @@ def honest_kinds(ruleset: RulesetName, rng: Random) -> dict[str, Player]:
         "careless": Slipping(levels["normal"], rng, 0.15),
         "sound": levels["normal"],
         "like hard, with slips": Slipping(levels["hard"], rng, 0.25),
-        "strong": Judging(rng, 0.02),
-        "very strong": Judging(rng, 0.005),
+        "strong": Judging(shipped(ruleset), rng, 0.02),
+        "very strong": Judging(shipped(ruleset), rng, 0.005),
     }
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -38,6 +38,13 @@ class Match:
     rounds: list[int] = field(default_factory=list)
     turn_seconds: list[float] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)  # One for each game.
+
+
+class Request(NamedTuple):
+    view: TableView
+    moves: list[SeatedMove]
+    seconds: float
+    after: State
 
 
 class Played(NamedTuple):
@@ -101,9 +108,23 @@ def play_on(
     watchers: Mapping[int, Callable[[TableView], None]],
 ) -> Played:
     """Play to the end from `state`, which `events` led to. A seat's watcher is shown its views."""
-    histories: list[list[Event]] = [[] for _ in players]
     seconds: list[dict[tuple[int, int], float]] = [defaultdict(float) for _ in players]
     played: list[SeatedMove] = []
+    for request in requests_from(state, events, players):
+        seconds[state.seat][state.round, state.turn] += request.seconds
+        if state.seat in watchers:
+            watchers[state.seat](request.view)
+        played += request.moves
+        state = request.after
+    assert state.result
+    return Played(state, state.result, played, [list(turns.values()) for turns in seconds])
+
+
+def requests_from(
+    state: State, events: Sequence[AnyEvent], players: Sequence[Player]
+) -> Iterator[Request]:
+    """Each is played only when it is asked for."""
+    histories: list[list[Event]] = [[] for _ in players]
     while state.result is None:
         for event in events:
             for viewer, history in enumerate(histories):
@@ -113,9 +134,15 @@ def play_on(
         seat, view = state.seat, view_of(state, state.seat)
         started = time.process_time()
         moves = players[seat].request(state.rules, view, histories[seat])
-        seconds[seat][state.round, state.turn] += time.process_time() - started
-        if seat in watchers:
-            watchers[seat](view)
+        seconds = time.process_time() - started
         state, events = apply_batch(state, seat, moves)
-        played += [seated(seat, move) for move in moves]
-    return Played(state, state.result, played, [list(turns.values()) for turns in seconds])
+        yield Request(view, [seated(seat, move) for move in moves], seconds, state)
+
+
+def rest_of_round(
+    state: State, events: Sequence[AnyEvent], players: Sequence[Player]
+) -> Iterator[Request]:
+    for request in requests_from(state, events, players):
+        yield request
+        if request.after.round != state.round:
+            return

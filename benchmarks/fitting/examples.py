@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.fitting.rounds import Outlook, Round
 from games.cpu.evaluation import chances
 from games.cpu.evaluation.judge import Judge, Plan
 from games.cpu.evaluation.network import Network, Networks
@@ -19,6 +20,9 @@ from games.rules import Discarded, Record, State, apply, event_seen_by, view_of
 
 _CARDS_OF_A_TURN = 24
 
+# The table's features turn by turn, and each seat's chance at the end of them.
+_Stretch = tuple[list[Floats], Floats]
+
 
 class Signs(NamedTuple):
     """What a seat had seen about one card, and the truth about it in the next player's hand."""
@@ -28,10 +32,10 @@ class Signs(NamedTuple):
 
 
 class Paths(NamedTuple):
-    """The table's features, for one seat of one game after another, turn by turn."""
+    """The table's features, for one seat of one game or round after another, turn by turn."""
 
     features: Floats
-    steps_left: np.ndarray  # 0 for the last row of a seat's game.
+    steps_left: np.ndarray  # 0 for the last row of each.
     won: Floats
 
 
@@ -66,26 +70,46 @@ def signs_in(records: Iterable[Record], rng: np.random.Generator) -> Signs:
     return Signs(np.vstack(features), np.vstack(truths))
 
 
-def paths_of(records: Iterable[Record], pace: Network) -> Paths:
+def paths_of_games(records: Iterable[Record], pace: Network) -> Paths:
+    def stretches() -> Iterator[_Stretch]:
+        for record in records:
+            assert record.result
+            rows = [chances.features_of(pace, turn.start) for turn in turns_of(record)]
+            yield rows, chances.shares_of(record.result)
+
+    return _paths(stretches())
+
+
+def paths_of_rounds(
+    tables: Iterable[list[Round]], pace: Network, rng: np.random.Generator
+) -> Paths:
+    """Each list holds the rounds of one kind of table."""
+
+    def stretches() -> Iterator[_Stretch]:
+        for rounds in tables:
+            worths = Outlook(rounds, rng).chances([turns[-1].end for turns in rounds])
+            for turns, worth in zip(rounds, worths, strict=True):
+                yield [chances.features_of(pace, turn.start) for turn in turns], worth
+                if not turns[-1].end.result:
+                    yield [chances.features_between_rounds(pace, turns[-1].end)], worth
+
+    return _paths(stretches())
+
+
+def _paths(stretches: Iterable[_Stretch]) -> Paths:
     features, won = [], []
     steps_left: list[int] = []
-    for record in records:
-        rows = []
-        for turn in turns_of(record):
-            if turn.start.turn == 1 and turn.start.rules.scores_rounds:
-                rows.append(chances.features_between_rounds(pace, turn.start))
-            rows.append(chances.features_of(pace, turn.start))
-        assert record.result
-        for seat, share in enumerate(chances.shares_of(record.result)):
+    for rows, shares in stretches:
+        for seat, share in enumerate(shares):
             features += [row[seat] for row in rows]
             steps_left += range(len(rows))[::-1]
             won += [share] * len(rows)
     return Paths(np.vstack(features), np.array(steps_left), np.array(won))
 
 
-def options_of(records: Iterable[Record], networks: Networks) -> Options:
+def options_of(played: Iterable[Turn], networks: Networks) -> Options:
     features, labels, turns, after_blind = [], [], [], []
-    for turn in (turn for record in records for turn in turns_of(record) if turn.start.stock):
+    for turn in (turn for turn in played if turn.start.stock):
         state, seen = turn.start, turn.seen_after(0)
         blind, *taking = Judge(networks, state.rules, view_of(state, turn.seat), seen).draws()
         drawn, (drew,) = apply(state, turn.seat, FROM_STOCK)

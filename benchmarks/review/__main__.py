@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks.review import blunders, calibration, reviews, strength
+from benchmarks.review import blunders, calibration, noise, reviews, strength
 from benchmarks.review.sample import Sample
 from games.rules import RULESETS
 
@@ -12,6 +12,7 @@ PARTS = {
     "calibration": calibration.measure,
     "reviews": reviews.measure,
     "blunders": blunders.measure,
+    "noise": noise.measure,
 }
 QUICK_SCALE = 0.01
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple, get_args
 
 from benchmarks.cpu.figures import mean_of, share
-from benchmarks.review.playouts import costs_of
+from benchmarks.review.playouts import Playouts
 from benchmarks.review.sample import Sample, print_table
 from games.cpu import Level, choose_moves
 from games.cpu.evaluation.network import shipped
@@ -17,13 +17,14 @@ from games.review.reviewing import review_turn
 from games.review.turns import Step, Turn, turns_of
 from games.rules import Discard, Move, apply, view_of
 
-_GAMES = {"classic": 160, "rivals": 50}
+_GAMES = {"classic": 160, "rivals": 240}
 _BLUNDER = 0.10
 _FOUND = 0.9
 # A few play-outs pick the choices that are worth many. Only the many say what one costs.
-_FEW = 20
+_FEW = {"classic": 20, "rivals": 8}  # A round's points vary less than a game's result.
 _MANY = 120
-# Rivals is played out to its end, so choices are planted in its last two rounds.
+_BATCH = 20  # The many stop early, after a batch that leaves 0.10 outside their interval.
+# In Rivals, ten points of chance are seldom at stake before the last rounds.
 _LAST_ROUNDS = 2
 
 
@@ -38,15 +39,17 @@ def measure(sample: Sample) -> Iterator[str]:
     rng = Random(sample.seeds)
     by_verdict: dict[Verdict, list[tuple[float, float]]] = defaultdict(list)
     found: dict[str, list[bool]] = defaultdict(list)
-    for number in range(sample.scaled(_GAMES[sample.ruleset])):
-        turns = list(turns_of(sample.game(("hard", "hard"), number)))
+    games = [sample.game(("hard", "hard"), n) for n in range(sample.scaled(_GAMES[sample.ruleset]))]
+    playouts = Playouts(games, rng)
+    for game in games:
+        turns = list(turns_of(game))
         late = [turn for turn in turns if turns[-1].start.round - turn.start.round < _LAST_ROUNDS]
         plants = [plant for turn in late for plant in _plants(turn, rng)]
         kind = rng.choice(sorted({plant.kind for plant in plants}))
         plant = rng.choice([plant for plant in plants if plant.kind == kind])
-        review, cost = _reviewed(plant), _cost(plant, rng, _FEW)
+        review, cost = _reviewed(plant), fmean(_costs(plant, playouts, _FEW[sample.ruleset]))
         by_verdict[review.verdict].append((review.lost, cost))
-        if cost >= _BLUNDER and _cost(plant, rng, sample.scaled(_MANY)) >= _BLUNDER:
+        if cost >= _BLUNDER and _is_blunder(plant, playouts, sample.scaled(_MANY)):
             for name in (kind, "all"):
                 found[name].append(review.verdict in ("mistake", "blunder"))
 
@@ -106,7 +109,16 @@ def _reviewed(plant: Plant) -> TurnReview:
         moves = _request("expert", turn, len(turn.steps))
 
 
-def _cost(plant: Plant, rng: Random, count: int) -> float:
+def _is_blunder(plant: Plant, playouts: Playouts, most: int) -> bool:
+    costs: list[float] = []
+    while True:
+        costs += _costs(plant, playouts, min(_BATCH, most))
+        cost, margin = mean_of(costs)
+        if len(costs) >= most or abs(cost - _BLUNDER) > margin > 0:
+            return cost >= _BLUNDER
+
+
+def _costs(plant: Plant, playouts: Playouts, count: int) -> list[float]:
     turn = plant.turn
     events = turn.history + [event for step in turn.steps[: plant.steps] for event in step.events]
-    return fmean(costs_of(turn.after(plant.steps), events, plant.moves, rng, count))
+    return playouts.costs(turn.after(plant.steps), events, plant.moves, count)

@@ -21,8 +21,13 @@ _TABLES: dict[str, dict[str, tuple[tuple[str, ...], int]]] = {
         "expert and hard, three seats": (("expert", "hard", "hard"), 500),
         "expert and hard, four seats": (("hard", "expert") * 2, 500),
     },
-    "rivals": {"baseline, two seats": (("baseline",) * 2, 300)},
+    "rivals": {
+        "baseline, two seats": (("baseline",) * 2, 500),
+        "expert, two seats": (("expert",) * 2, 100),
+    },
 }
+# One turn of Rivals says much the same as the next. An odd step takes in both seats' turns.
+_TURNS_APART = {"classic": 1, "rivals": 5}
 
 
 def measure(sample: Sample) -> Iterator[str]:
@@ -49,13 +54,13 @@ def measure(sample: Sample) -> Iterator[str]:
 
 
 def _forecasts(record: Record) -> np.ndarray:
-    """A row for each seat after each turn but the last: its chance, its result, plain features."""
+    """A row for each seat after a turn, never the last: its chance, its result, plain features."""
     assert record.result
     networks, won = shipped(record.terms.ruleset), shares_of(record.result)
     return np.array(
         [
             (chance, won[seat], *_plain_features(turn.end, seat))
-            for turn in list(turns_of(record))[:-1]
+            for turn in list(turns_of(record))[: -1 : _TURNS_APART[record.terms.ruleset]]
             for seat, chance in enumerate(chances_after(networks, turn.start, turn.end))
         ]
     ).reshape(-1, 10)

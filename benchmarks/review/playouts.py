@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from random import Random
 
+import numpy as np
 from msgspec.structs import replace
+from numpy.random import default_rng
 
-from benchmarks.cpu.matches import play_on
+from benchmarks.cpu.matches import rest_of_round
+from benchmarks.fitting.rounds import Outlook, rounds_of
 from games.cpu import bags, choose_moves
+from games.cpu.evaluation.chances import shares_of
 from games.cpu.memory import recall
 from games.cpu.players.levels import PLAYERS
 from games.rules import (
@@ -17,6 +21,7 @@ from games.rules import (
     Discard,
     Drew,
     Move,
+    Record,
     State,
     apply_batch,
     event_seen_by,
@@ -26,19 +31,37 @@ from games.rules import (
 from games.rules.state import put
 
 
-def costs_of(
-    state: State, events: list[AnyEvent], moves: Sequence[Move], rng: Random, count: int
-) -> list[int]:
-    """Hard's result less that after `moves`, for each of `count` guesses at the hidden cards."""
-    seat, players = state.seat, [PLAYERS[state.terms.ruleset]["hard"]] * 2
-    costs = []
-    for _ in range(count):
-        guess = _guess(state, events, rng)
-        after, caused = apply_batch(guess, seat, moves)
-        sound = play_on(guess, events, players, {}).result
-        planted = play_on(after, events + caused, players, {}).result
-        costs.append(planted.places[seat] - sound.places[seat])
-    return costs
+class Playouts:
+    """Hard plays to the end of the round. In Rivals, the rounds of `games` stand for the rest."""
+
+    def __init__(self, games: Sequence[Record], rng: Random) -> None:
+        self._players, self._rng = [PLAYERS[games[0].terms.ruleset]["hard"]] * 2, rng
+        rounds = [turns for game in games for turns in rounds_of(game)]
+        self._outlook = Outlook(rounds, default_rng(rng.getrandbits(64)))
+
+    def costs(
+        self, state: State, events: list[AnyEvent], moves: Sequence[Move], count: int
+    ) -> list[float]:
+        """The chance after hard's choice less that after `moves`, by guess at the hidden cards."""
+        ends = []
+        for _ in range(count):
+            guess = _guess(state, events, self._rng)
+            after, caused = apply_batch(guess, state.seat, moves)
+            is_over = after.result or after.round != state.round
+            ends += [
+                self._end(guess, events),
+                after if is_over else self._end(after, events + caused),
+            ]
+        if state.rules.scores_rounds:
+            chances = self._outlook.chances(ends)
+        else:
+            chances = np.array([shares_of(end.result) for end in ends if end.result])
+        costs: list[float] = (chances[::2] - chances[1::2])[:, state.seat].tolist()
+        return costs
+
+    def _end(self, state: State, events: list[AnyEvent]) -> State:
+        *_, last = rest_of_round(state, events, self._players)
+        return last.after
 
 
 def _guess(state: State, events: list[AnyEvent], rng: Random) -> State:

@@ -14,7 +14,7 @@ from games.review import Review
 from games.review.reviewing import review_game
 
 _LEVELS: tuple[str, ...] = get_args(Level)
-_GAMES_OF_A_PAIRING = {"classic": 15, "rivals": 2}
+_GAMES_OF_A_PAIRING = {"classic": 15, "rivals": 4}
 _FURTHER_CLASSIC = {("expert", "hard"): 120, ("hard", "normal", "expert"): 10, _LEVELS: 10}
 _LIMIT_SECONDS = {"classic": 2, "rivals": 15}
 _VARIANCE_LEFT = 0.5

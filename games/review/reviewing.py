@@ -22,7 +22,7 @@ from games.review.findings import (
 )
 from games.review.luck import luck_of_deal, luck_of_draw
 from games.review.turns import Turn, turns_of
-from games.review.verdicts import NOISE, accuracy_of, verdict_on
+from games.review.verdicts import accuracy_of, verdict_on
 from games.rules import BadRecord, Record, apply_batch
 
 # How many other deals and draws a whole game's luck may try, so that a long game costs no more.
@@ -30,6 +30,7 @@ _TRIALS = {"classic": 900, "rivals": 4_000}
 _FEWEST_SAMPLES = 4
 _MOST_SAMPLES = 24
 _DIGITS = 4
+_CLOSE = 0.03  # A choice with no other so near to the best is obvious.
 
 
 def review_game(record: Record, progress: Callable[[float], None] | None = None) -> Findings:
@@ -78,8 +79,7 @@ def review_turn(
     after = chances_after(networks, turn.start, turn.end)
     by_draw, by_play = (decision.lost if decision else 0.0 for decision in (draw, play))
     lost = round(min(by_draw + by_play, 1), _DIGITS)
-    # Two choices that are each within the noise do not add up to an error.
-    verdict = verdict_on(lost if max(by_draw, by_play) > NOISE else min(lost, NOISE))
+    verdict = verdict_on(turn.start.terms.ruleset, (by_draw, by_play))
     better = None
     if verdict not in ("best", "good"):
         if draw and by_draw >= by_play:
@@ -124,8 +124,9 @@ def _evidence(
         seat=turn.seat,
         kind=kind,
         lost=round(decision.lost, _DIGITS),
-        obvious=best.plan.wins or not others or best.chance - others[0].chance > NOISE,
+        obvious=best.plan.wins or not others or best.chance - others[0].chance > _CLOSE,
         matched=tuple(level for level, same in alike.items() if same),
+        could_win=best.plan.wins,
         fed=fed,
         gain=gain,
     )

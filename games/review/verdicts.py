@@ -1,14 +1,15 @@
 """What a loss of chance is called, and what a game's losses add up to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import exp
 from statistics import fmean
 
 from games.review.findings import Verdict
+from games.rules import RulesetName
 
-# How far out the evaluation is taken to be about the gap between two choices. To check it,
-# benchmarks/review sets each verdict beside its cost in play-outs.
-NOISE = 0.03
+# An expert fitted to other games is charged more than this for one choice in a hundred, as
+# `python -m benchmarks.review --only noise` measures.
+NOISE: Mapping[RulesetName, float] = {"classic": 0.03, "rivals": 0.03}
 _AS_GOOD_AS_BEST = 0.002
 _MISTAKE = 0.05
 _BLUNDER = 0.15
@@ -16,8 +17,10 @@ _BLUNDER = 0.15
 _ACCURACY_SCALE = 0.05
 
 
-def verdict_on(lost: float) -> Verdict:
-    if lost <= NOISE:
+def verdict_on(ruleset: RulesetName, losses: Sequence[float]) -> Verdict:
+    """For a turn's choices. Two that are each within the noise do not add up to an error."""
+    lost = sum(losses)
+    if max(losses) <= NOISE[ruleset]:
         return "best" if lost <= _AS_GOOD_AS_BEST else "good"
     if lost < _MISTAKE:
         return "inaccuracy"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from games.cpu import bags
 from games.cpu.evaluation.network import Network, Networks
 from games.cpu.evaluation.planes import ONE_CARD, Floats, columns, place_of, planes, values
-from games.cpu.evaluation.scores import capped, race
+from games.cpu.evaluation.scores import capped, race, style
 from games.cpu.evaluation.shapes import Shapes, shapes_of
 from games.cpu.outs import completing, on_table
 from games.cpu.situation import Situation
@@ -156,6 +156,7 @@ def _features(
             not state.hand,
             *race(banked[me] + mine.held, banked[others[0]] - theirs.held),
             *race(banked[me] - mine.held, banked[others[0]] + theirs.held),
+            *(style(totals, state.round - 1) if rules.scores_rounds else ()),
         )
         found.append(np.hstack([blocks[me], blocks[nearest, np.arange(rows)], context]))
     return np.array(found)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.fitting.__main__ import QUICK, fit
+from benchmarks.fitting.stages import QUICK, fit
 from benchmarks.review.__main__ import PARTS
 from benchmarks.review.sample import Sample
 from games.cpu.evaluation.network import shipped
@@ -14,7 +14,7 @@ RULESETS = ["classic", "rivals"] if LONG else ["classic"]
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_fitting_is_repeatable_and_makes_networks_like_those_shipped(ruleset, tmp_path):
-    first, again = (fit(ruleset, QUICK, tmp_path / name) for name in ("first", "again"))
+    first, again = (fit(ruleset, QUICK[ruleset], tmp_path / name) for name in ("first", "again"))
 
     for made, remade, kept in zip(first, again, shipped(ruleset), strict=True):
         assert all(map(np.array_equal, made.layers, remade.layers))
