@@ -32,9 +32,9 @@ FEWEST_CHEATS_FLAGGED = 0.9
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.cheats", description=__doc__)
     parser.add_argument("--ruleset", choices=list(RULESETS), default="classic")
-    parser.add_argument("--honest", type=int, default=200, help="how many honest players")
-    parser.add_argument("--cheats", type=int, default=10, help="how many cheats of each kind")
-    parser.add_argument("--seeds", default="held-out-2", help="names the deals; tune on others")
+    parser.add_argument("--honest", type=int, default=400, help="how many honest players")
+    parser.add_argument("--cheats", type=int, default=50, help="how many cheats of each kind")
+    parser.add_argument("--seeds", default="held-out-3", help="names the deals; tune on others")
     options = parser.parse_args()
     ruleset, rng = options.ruleset, Random(options.seeds)
     kinds = honest_kinds(ruleset, rng)
@@ -45,7 +45,7 @@ def main() -> int:
     for name, make in CHEATS.items():
         pairs = [make(ruleset, rng.choice([*kinds.values()]), rng) for _ in range(options.cheats)]
         found = [flagged_after(ruleset, pair, rng, FLAG_FOR[name])[0] for pair in pairs]
-        if report(name, found) < FEWEST_CHEATS_FLAGGED * len(found) and name != "thrower":
+        if report(name, found) < FEWEST_CHEATS_FLAGGED * len(found):
             missed.append(name)
 
     honest = defaultdict(list)

@@ -3,20 +3,20 @@
 docs/review.md gives the thresholds and how they were measured.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby, islice
 from math import exp, lgamma, log
 from typing import Literal, NamedTuple
 from uuid import UUID
 
-from games.review.findings import DiscardEvidence, Findings
+from games.review.findings import ChoiceEvidence, DiscardEvidence, Findings
 
 FEWEST_GAMES = 5
 LATEST_GAMES = 20
 
 _FEEDING_LIKELIER = 1_000  # Times as likely from a feeder as from an honest player.
-_AIMED_BY_A_FEEDER = 0.4
+_AIMED_BY_FEEDERS = 0.4, 0.7  # The share of their chances that a wary one takes, and a bold one.
 _AIMED_BY_HABIT = 0.05  # Some honest habits of discarding suit an opponent more than chance would.
 _DISCARDS_A_ROUND = 5  # Those of one round are not independent.
 
@@ -24,6 +24,7 @@ _THROWING_ODDS = 1 / 2_000
 _THROWN_LOSS = 0.5  # By the two worst plays of a game.
 # Until their other games show otherwise, a player is taken to lose games so as often as a beginner.
 _BEGINNERS_THROW = 0.12
+_BEGINNERS_PASS_UP = 0.25  # Of the games in which they could go out. They overlook joker swaps.
 _GAMES_ASSUMED = 10
 
 _COPYING_ODDS = 1 / 10_000
@@ -61,7 +62,11 @@ def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterato
     discards = [(game, discard) for game in games for discard in _discards(game, giver, taker)]
     if not (fitting := [(game, discard) for game, discard in discards if discard.fits]):
         return
-    if sum(log(_likelier_if_fed(discard)) for _, discard in discards) < log(_FEEDING_LIKELIER):
+    likeliest = max(
+        sum(log(_likelier_if_fed(discard, aimed)) for _, discard in discards)
+        for aimed in _AIMED_BY_FEEDERS
+    )
+    if likeliest < log(_FEEDING_LIKELIER):
         return
     expected = sum(discard.share_fitting for _, discard in discards)
     costly = sum(
@@ -80,19 +85,21 @@ def _feeding(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterato
         yield Pattern("fed_discards", giver, taker, text, in_games)
 
 
-def _likelier_if_fed(discard: DiscardEvidence) -> float:
+def _likelier_if_fed(discard: DiscardEvidence, aimed: float) -> float:
     """A fitting card says the more, the fewer of the discarder's cards would have fitted."""
     if not discard.fits:
-        return 1 - _AIMED_BY_A_FEEDER
+        return 1 - aimed
     if_honest = _AIMED_BY_HABIT + (1 - _AIMED_BY_HABIT) * discard.share_fitting
-    return _AIMED_BY_A_FEEDER / if_honest + 1 - _AIMED_BY_A_FEEDER
+    return aimed / if_honest + 1 - aimed
 
 
 def _discards(game: ReviewedGame, giver: UUID, taker: UUID) -> Iterator[DiscardEvidence]:
+    """Without a round's first discard, which from honest players fits more often than by chance."""
     between = (
         discard
         for discard in game.findings.discards
         if (game.players[discard.seat], game.players[discard.to]) == (giver, taker)
+        and discard.turn > len(game.players)
     )
     for _, of_round in groupby(between, key=lambda discard: discard.round):
         yield from islice(of_round, _DISCARDS_A_ROUND)
@@ -100,26 +107,36 @@ def _discards(game: ReviewedGame, giver: UUID, taker: UUID) -> Iterator[DiscardE
 
 def _throwing(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterator[Pattern]:
     own = [game for game in games if giver in game.players]
-    shared = [game for game in own if taker in game.players]
-    elsewhere = [_is_thrown(game, giver) for game in own if taker not in game.players]
-    thrown = [
-        game.id
-        for game in shared
-        if _is_thrown(game, giver) and _place(game, taker) < _place(game, giver)
+    winnable = [game for game in own if any(play.could_win for play in _plays(game, giver))]
+
+    def gave_much_away(game: ReviewedGame) -> bool:
+        return sum(nlargest(2, [play.lost for play in _plays(game, giver)])) >= _THROWN_LOSS
+
+    signs: list[tuple[list[ReviewedGame], Callable[[ReviewedGame], bool], float, str]] = [
+        (winnable, lambda game: True, _BEGINNERS_PASS_UP, "in which they could have gone out"),
+        (
+            own,
+            gave_much_away,
+            _BEGINNERS_THROW,
+            f"after giving away {_THROWN_LOSS:.0%} or more of a chance to win in two plays",
+        ),
     ]
-    usual = (sum(elsewhere) + _BEGINNERS_THROW * _GAMES_ASSUMED) / (len(elsewhere) + _GAMES_ASSUMED)
-    if len(thrown) >= FEWEST_GAMES and _at_least(len(thrown), len(shared), usual) < _THROWING_ODDS:
-        text = (
-            f"{{player}} lost {len(thrown)} of {len(shared)} games to {{other}} after giving away "
-            f"{_THROWN_LOSS:.0%} or more of a chance to win in two plays."
-        )
-        yield Pattern("thrown_games", giver, taker, text, thrown)
+    for among, shows_sign, of_beginners, how in signs:
+        lost = [game for game in among if _place(game, giver) > 1 and shows_sign(game)]
+        shared = sum(taker in game.players for game in among)
+        to_taker = [game for game in lost if taker in game.players]
+        assumed = of_beginners * _GAMES_ASSUMED
+        usual = (len(lost) - len(to_taker) + assumed) / (len(among) - shared + _GAMES_ASSUMED)
+        thrown = [game.id for game in to_taker if _place(game, taker) < _place(game, giver)]
+        if len(thrown) >= FEWEST_GAMES and _at_least(len(thrown), shared, usual) < _THROWING_ODDS:
+            text = f"Against {{other}}, {{player}} lost {len(thrown)} of {shared} games {how}."
+            yield Pattern("thrown_games", giver, taker, text, thrown)
+            return
 
 
-def _is_thrown(game: ReviewedGame, player: UUID) -> bool:
+def _plays(game: ReviewedGame, player: UUID) -> list[ChoiceEvidence]:
     seat = game.players.index(player)
-    losses = [one.lost for one in game.findings.evidence if (one.seat, one.kind) == (seat, "play")]
-    return game.places[seat] > 1 and sum(nlargest(2, losses)) >= _THROWN_LOSS
+    return [one for one in game.findings.evidence if (one.seat, one.kind) == (seat, "play")]
 
 
 def _place(game: ReviewedGame, player: UUID) -> int:

@@ -26,16 +26,22 @@ from tests.games.ladders import ranked
 ONE, TWO = UUID(int=1), UUID(int=2)
 
 
-def findings(losses=(), *, matching=0, fitting=0, seats=(0,)):
+def findings(losses=(), *, matching=0, fitting=0, could_win=False, first_turn=3, seats=(0,)):
     """Those seats each made a close play for each loss, and discarded to the other."""
     turns = [(seat, at, lost) for seat in seats for at, lost in enumerate(losses)]
     return Findings(
         Review((SeatReview(90, 0.1, sum(losses)),) * 2, (), ()),
         tuple(
-            ChoiceEvidence(1, at, seat, "play", lost, False, ("hard",) * (at < matching))
+            ChoiceEvidence(
+                *(1, first_turn + at, seat, "play", lost, False, ("hard",) * (at < matching)),
+                could_win=could_win,
+            )
             for seat, at, lost in turns
         ),
-        tuple(DiscardEvidence(1, at, seat, 1 - seat, at < fitting, 0.2) for seat, at, _ in turns),
+        tuple(
+            DiscardEvidence(1, first_turn + at, seat, 1 - seat, at < fitting, 0.2)
+            for seat, at, _ in turns
+        ),
     )
 
 
@@ -52,6 +58,11 @@ def games(count, *losses, other=TWO, places=(2, 1), **counts):
         (games(20, *[0.02] * 4, fitting=1), []),
         (games(12, *[0] * 4, fitting=2), []),
         (games(1, *[0.02] * 40, fitting=40) + games(9, 0.02), []),
+        (games(7, 0.02, fitting=1), ["fed_discards"]),
+        (games(20, 0.02, fitting=1, first_turn=2), []),
+        (games(6, 0.1, could_win=True) + games(14, 0.1), ["thrown_games"]),
+        (games(6, 0.1, could_win=True) + games(3, 0, could_win=True, places=(1, 2)), []),
+        (games(6, 0.1, could_win=True) + games(3, 0.1, could_win=True, other=None), []),
         (games(5, 0.3, 0.3), ["thrown_games"]),
         (games(5, 0.3, 0.3, places=(1, 2)), []),
         (games(5, 0.3, 0.3) + games(10, 0.3, 0.3, other=None), []),

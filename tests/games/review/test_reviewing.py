@@ -134,6 +134,16 @@ def test_not_going_out_is_found_though_the_game_was_won_anyway():
     assert review.seats[0].accuracy < 60
 
 
+def test_evidence_says_which_choice_could_have_won():
+    record = scripted(
+        "classic", ["5H 6H KD", "8S 9D"], ["stock", "discard 7H"], stock=f"7H {STOCK}"
+    )
+
+    draw, play = review_game(record).evidence
+
+    assert (draw.could_win, play.could_win) == (False, True)
+
+
 def test_a_timeout_costs_what_the_turn_offered_and_is_no_evidence():
     record = scripted("classic", ["5H 6H KD", "8S 9S"], ["timeout"], stock=STOCK, discards="7H")
 
