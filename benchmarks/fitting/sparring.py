@@ -44,6 +44,13 @@ class Slipping(Player):
         return finish_turn(situation, holding_all(situation), discard)
 
 
+class _Unsure(Judge):
+    """Leaves a sure win in Rivals to the network, like any other choice."""
+
+    def _wins_by_going_out(self, points: int) -> bool:
+        return not self._rules.scores_rounds
+
+
 @dataclass(frozen=True)
 class Judging(Player):
     """Weighs the expert's choices, but misjudges each by about `error` of a chance to win."""
@@ -53,13 +60,13 @@ class Judging(Player):
     error: float
 
     def draw(self, situation: Situation, view: TableView, history: Sequence[Event]) -> Draw:
-        judge = Judge(self.networks, situation.rules, view, history)
+        judge = _Unsure(self.networks, situation.rules, view, history)
         options = judge.choices(judge.draws())
         best = {option.plan.draw: option.chance for option in reversed(options)}
         return max(best, key=lambda draw: self._guess(best[draw]), default=None) or FROM_STOCK
 
     def play(self, situation: Situation, view: TableView, history: Sequence[Event]) -> list[Move]:
-        judge = Judge(self.networks, situation.rules, view, history)
+        judge = _Unsure(self.networks, situation.rules, view, history)
         if not (options := judge.choices(judge.plays())):
             return [Undo()]
         return max(options, key=lambda option: self._guess(option.chance)).moves

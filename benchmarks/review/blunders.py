@@ -19,6 +19,7 @@ from games.rules import Discard, Move, apply, view_of
 
 _GAMES = {"classic": 160, "rivals": 240}
 _BLUNDER = 0.10
+_FINDS = "mistake", "blunder"
 _FOUND = 0.9
 # A few play-outs pick the choices that are worth many. Only the many say what one costs.
 _FEW = {"classic": 20, "rivals": 8}  # A round's points vary less than a game's result.
@@ -38,7 +39,7 @@ class Plant(NamedTuple):
 def measure(sample: Sample) -> Iterator[str]:
     rng = Random(sample.seeds)
     by_verdict: dict[Verdict, list[tuple[float, float]]] = defaultdict(list)
-    found: dict[str, list[bool]] = defaultdict(list)
+    found: dict[str, list[Verdict]] = defaultdict(list)
     games = [sample.game(("hard", "hard"), n) for n in range(sample.scaled(_GAMES[sample.ruleset]))]
     playouts = Playouts(games, rng)
     for game in games:
@@ -51,20 +52,25 @@ def measure(sample: Sample) -> Iterator[str]:
         by_verdict[review.verdict].append((review.lost, cost))
         if cost >= _BLUNDER and _is_blunder(plant, playouts, sample.scaled(_MANY)):
             for name in (kind, "all"):
-                found[name].append(review.verdict in ("mistake", "blunder"))
+                found[name].append(review.verdict)
 
     every = found.pop("all", [])
-    rows = [(name, len(some), sum(some), "") for name, some in sorted(found.items())]
+    hits = [float(verdict in _FINDS) for verdict in every]
+    rows = [(name, *_counts(some), "") for name, some in sorted(found.items())]
     if len(every) > 1:
-        part, low, high = share([float(one) for one in every], len(every))
-        rows.append(("all", len(every), sum(every), f"{part:.0%} ({low:.0%} to {high:.0%})"))
-    print_table(("planted", "blunders", "found", "share"), rows)
+        part, low, high = share(hits, len(every))
+        rows.append(("all", *_counts(every), f"{part:.0%} ({low:.0%} to {high:.0%})"))
+    print_table(("planted", "blunders", "called an inaccuracy", "found", "share found"), rows)
     print_table(
         ("verdict", "choices", "mean lost", "mean cost in play-outs"),
         (_row(v, by_verdict[v]) for v in get_args(Verdict) if len(by_verdict[v]) > 1),
     )
-    if not every or fmean(every) < _FOUND:
+    if not every or fmean(hits) < _FOUND:
         yield "the blunders found"
+
+
+def _counts(verdicts: list[Verdict]) -> tuple[int, int, int]:
+    return len(verdicts), verdicts.count("inaccuracy"), sum(map(verdicts.count, _FINDS))
 
 
 def _row(verdict: Verdict, choices: list[tuple[float, float]]) -> tuple[object, ...]:

@@ -43,6 +43,10 @@ class Decision(NamedTuple):
     def lost(self) -> float:
         return max(0.0, self.best.chance - self.made.chance)
 
+    @property
+    def passed_up_win(self) -> bool:
+        return self.best.plan.wins and not self.made.plan.wins
+
 
 def draw_of(networks: Networks, turn: Turn) -> Decision | None:
     """None if there was no choice, or none that can be judged."""

@@ -66,7 +66,7 @@ class ChoiceEvidence(Struct, frozen=True):
     # A player who cannot see that hand gives away about `lost` on average.
     fed: int | None = None
     gain: float = 0.0
-    could_win: bool = False  # Classic: the best choice would have won the game there and then.
+    could_win: bool = False  # The best choice was sure to win the game there and then.
 
 
 class DiscardEvidence(Struct, frozen=True):

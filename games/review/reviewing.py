@@ -79,10 +79,11 @@ def review_turn(
     after = chances_after(networks, turn.start, turn.end)
     by_draw, by_play = (decision.lost if decision else 0.0 for decision in (draw, play))
     lost = round(min(by_draw + by_play, 1), _DIGITS)
-    verdict = verdict_on(turn.start.terms.ruleset, (by_draw, by_play))
+    passed_up_win = any(decision and decision.passed_up_win for decision in (draw, play))
+    verdict = verdict_on(turn.start.terms.ruleset, (by_draw, by_play), passed_up_win=passed_up_win)
     better = None
     if verdict not in ("best", "good"):
-        if draw and by_draw >= by_play:
+        if draw and (draw.passed_up_win if passed_up_win else by_draw >= by_play):
             better = advice.better_draw(turn, draw)
         elif play:
             better = advice.better_play(turn, play)

@@ -17,9 +17,12 @@ _BLUNDER = 0.15
 _ACCURACY_SCALE = 0.05
 
 
-def verdict_on(ruleset: RulesetName, losses: Sequence[float]) -> Verdict:
+def verdict_on(ruleset: RulesetName, losses: Sequence[float], *, passed_up_win: bool) -> Verdict:
     """For a turn's choices. Two that are each within the noise do not add up to an error."""
     lost = sum(losses)
+    # The networks are at their worst near certainty, and it takes none of them to see a sure win.
+    if passed_up_win and lost < _BLUNDER:
+        return "mistake"
     if max(losses) <= NOISE[ruleset]:
         return "best" if lost <= _AS_GOOD_AS_BEST else "good"
     if lost < _MISTAKE:

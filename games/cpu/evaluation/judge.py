@@ -22,7 +22,7 @@ from games.cpu.race import meld_after
 from games.cpu.search import Layout, search
 from games.cpu.situation import Situation, situation_of
 from games.rules import Card, Cards, Discard, Draw, Event, Move, RuleSet, Summon, TableView
-from games.rules.rulesets import LAST_TURN
+from games.rules.rulesets import LAST_TURN, TARGET
 
 _BUDGET = 4_000
 _MOST_DEPTHS = 5
@@ -170,8 +170,15 @@ class Judge:
         weighed = stance._replace(situation=situation)
         features, distances = self._features(weighed, discards, blind=draw == FROM_STOCK)
         is_out = bags.size(situation.naturals) + situation.wilds == bool(discards)
-        wins = is_out and not self._rules.scores_rounds
+        wins = is_out and self._wins_by_going_out(stance.points)
         return Plan(draw, [], stance, endings, features, distances, wins)
+
+    def _wins_by_going_out(self, points: int) -> bool:
+        """For certain, whatever the hidden cards."""
+        if not self._rules.scores_rounds:
+            return True
+        own, other = self._view.seats[self._view.seat], self._view.seats[1 - self._view.seat]
+        return own.total + points > max(TARGET, other.total + other.points)
 
     def threat(self, card: Card | None) -> float:
         """The chance that the next player wants it."""

@@ -134,6 +134,18 @@ def test_not_going_out_is_found_though_the_game_was_won_anyway():
     assert review.seats[0].accuracy < 60
 
 
+@pytest.mark.parametrize(("totals", "is_sure"), [([490, -400], True), ([470, -400], False)])
+def test_passing_up_a_sure_win_is_a_mistake_however_long_the_lead(totals, is_sure):
+    hands = ["5H 6H 7H", "15S 14D 13C 12S 11D 10C 9H"]
+    position = {"stock": "2C 9S 4D 12C", "discards": "1D", "totals": totals, "summons": [1, 1]}
+
+    findings = review_game(scripted("rivals", hands, ["stock", "discard 2C"], **position))
+
+    turn = findings.review.turns[0]
+    assert turn.lost < 0.03
+    assert (turn.verdict == "mistake") == findings.evidence[-1].could_win == is_sure
+
+
 def test_evidence_says_which_choice_could_have_won():
     record = scripted(
         "classic", ["5H 6H KD", "8S 9D"], ["stock", "discard 7H"], stock=f"7H {STOCK}"
