@@ -21,6 +21,7 @@ _CHOICES_OF_A_TURN = 14
 _DIFFERENCES = 30.0
 _RATE = 0.004
 _WARM_UP_STEPS = 200
+_TEMPERS = np.linspace(0.5, 1.5, 101, dtype=np.float32)
 
 
 def fit_pace(hands: Hands, rng: Generator) -> Network:
@@ -58,6 +59,14 @@ def fit_table(paths: Paths, rng: Generator) -> Network:
         for rows in by_steps_left[1:]:
             targets[rows] = (1 - _LOOK_AHEAD) * chances[rows + 1] + _LOOK_AHEAD * targets[rows + 1]
     return network
+
+
+def temper(table: Network, paths: Paths) -> Network:
+    """The same network, with its log odds scaled to be as sure as these results bear out."""
+    odds = table.log_odds(paths.features)
+    factor = min(_TEMPERS, key=lambda factor: _cross_entropy(factor * odds, paths.won))
+    *hidden, weights, bias = table.layers
+    return table._replace(layers=[*hidden, factor * weights, factor * bias])
 
 
 def fit_seat(options: Options, rng: Generator) -> Network:

@@ -28,7 +28,7 @@ class Slipping(Player):
 
     player: Player
     rng: Random
-    slips: float = _SLIPS
+    slips: float
 
     def draw(self, situation: Situation, view: TableView, history: Sequence[Event]) -> Draw:
         if self.rng.random() >= self.slips:
@@ -80,9 +80,9 @@ def pool_for(ruleset: RulesetName, rng: Random) -> tuple[str, ...]:
     return rng.choices(list(_POOLS[ruleset]), list(_POOLS[ruleset].values()))[0]
 
 
-def players_for(ruleset: RulesetName, rng: Random) -> list[Player]:
+def players_for(ruleset: RulesetName, rng: Random, slips: float = _SLIPS) -> list[Player]:
     hard = HardClassic if ruleset == "classic" else HardRivals
     kinds = {"hard": hard(), "open": hard(holds_melds=False), "normal": Normal(), "easy": Easy()}
     pool = pool_for(ruleset, rng)
     seats = rng.choices([2, 3, 4], [10, 1, 1])[0] if ruleset == "classic" else 2
-    return [Slipping(kinds[rng.choice(pool)], rng) for _ in range(seats)]
+    return [Slipping(kinds[rng.choice(pool)], rng, slips) for _ in range(seats)]

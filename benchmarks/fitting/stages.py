@@ -35,15 +35,16 @@ class Sizes(NamedTuple):
     reading: int
     seat: int  # Games of classic, and turns of Rivals.
     sequels: int = 0  # Rounds of Rivals that a first expert plays on.
+    steady: int = 0  # Games of Rivals without slips, which temper `table`.
 
 
 SIZES = {
     "classic": Sizes(games=10_000, pace=1_000, reading=4_000, seat=2_000),
-    "rivals": Sizes(games=900, pace=60, reading=200, seat=15_000, sequels=3_600),
+    "rivals": Sizes(games=900, pace=60, reading=200, seat=15_000, sequels=3_600, steady=900),
 }
 QUICK = {
     "classic": Sizes(games=2, pace=1, reading=2, seat=1),
-    "rivals": Sizes(games=2, pace=1, reading=2, seat=30, sequels=4),
+    "rivals": Sizes(games=2, pace=1, reading=2, seat=30, sequels=4, steady=1),
 }
 
 
@@ -103,7 +104,15 @@ def fit(ruleset: RulesetName, sizes: Sizes, folder: Path, seeds: str = _SEEDS) -
     played_on = [sequel.turns() for sequel in sequels]
     teacher = fitted("teacher", lambda: table_from([played_on]))
     both = _some(sparring, sizes.seat // 2) + _some(played_on, sizes.seat // 2)
-    return first._replace(seat=fitted("seat", lambda: seat_from(both, teacher)))
+    seat = fitted("seat", lambda: seat_from(both, teacher))
+
+    # Between players who never slip, a lead is less safe than `table` has learnt.
+    def tempered() -> Network:
+        fresh = [seed_of(f"{seeds}/steady", ruleset, number) for number in range(sizes.steady)]
+        games = (play_record(ruleset, players_for(ruleset, Random(s), slips=0), s) for s in fresh)
+        return descent.temper(table, examples.paths_of_games(games, pace))
+
+    return Networks(pace, reading, fitted("tempered", tempered), seat)
 
 
 def _some(rounds: list[Round], count: int) -> list[Turn]:

@@ -7,9 +7,9 @@ from statistics import fmean
 from games.review.findings import Verdict
 from games.rules import RulesetName
 
-# An expert fitted to other games is charged more than this for one choice in a hundred, as
+# An expert fitted to other games is charged more than this for under one choice in a hundred, as
 # `python -m benchmarks.review --only noise` measures.
-NOISE: Mapping[RulesetName, float] = {"classic": 0.03, "rivals": 0.03}
+NOISE: Mapping[RulesetName, float] = {"classic": 0.03, "rivals": 0.04}
 _AS_GOOD_AS_BEST = 0.002
 _MISTAKE = 0.05
 _BLUNDER = 0.15
