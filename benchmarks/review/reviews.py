@@ -15,7 +15,12 @@ from games.review.reviewing import review_game
 
 _LEVELS: tuple[str, ...] = get_args(Level)
 _GAMES_OF_A_PAIRING = {"classic": 15, "rivals": 4}
-_FURTHER_CLASSIC = {("expert", "hard"): 120, ("hard", "normal", "expert"): 10, _LEVELS: 10}
+_FURTHER_CLASSIC: dict[tuple[str, ...], int] = {
+    **{(level, level): 120 for level in _LEVELS},
+    ("expert", "hard"): 120,
+    ("hard", "normal", "expert"): 10,
+    _LEVELS: 10,
+}
 _LIMIT_SECONDS = {"classic": 2, "rivals": 15}
 _VARIANCE_LEFT = 0.5
 
