@@ -73,6 +73,8 @@ def draw_of(networks: Networks, turn: Turn) -> Decision | None:
     best = options[0]
     if _is_about_places(state) and not best.plan.wins:
         return None
+    if best.plan.wins and drawn == FROM_STOCK and judge.wins_with_any_card():
+        return None
     as_hard = choose_moves("hard", state.terms.ruleset, view, seen) == [drawn]
     return Decision(made, options, [best.plan.draw or FROM_STOCK, *best.moves], as_hard)
 

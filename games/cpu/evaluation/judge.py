@@ -123,6 +123,14 @@ class Judge:
         """After the draw. None if what is owed cannot be played."""
         return self._plans(self.stance.situation, self.stance.pile, None)
 
+    def wins_with_any_card(self) -> bool:
+        """Before the draw: whether the hand as it is makes sure of the game."""
+        situation, pile = self.stance.situation, self.stance.pile
+        return all(
+            any(plan.wins for plan in self._plans(situation.taking((card,)), pile, None))
+            for card in dict.fromkeys(self._rules.pack)
+        )
+
     def _plans(self, situation: Situation, pile: Cards, draw: Draw | None) -> list[Plan]:
         start = self.stance._replace(situation=situation, pile=pile)
         if not self._rules.scores_rounds:

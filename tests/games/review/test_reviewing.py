@@ -146,6 +146,27 @@ def test_passing_up_a_sure_win_is_a_mistake_however_long_the_lead(totals, is_sur
     assert (turn.verdict == "mistake") == findings.evidence[-1].could_win == is_sure
 
 
+@pytest.mark.parametrize("drawn", ["KD", "8H"])
+@pytest.mark.parametrize("top", ["4S", "4H"])
+def test_the_stock_is_no_mistake_for_a_hand_that_wins_with_any_card(drawn, top):
+    moves = ["stock", "meld 5H 6H 7H", f"discard {drawn}"]
+    record = scripted("classic", ["5H 6H 7H", "8S 9D"], moves, stock=f"{drawn} 2C", discards=top)
+
+    (turn,) = review_game(record).review.turns
+
+    assert (turn.verdict, turn.lost) == ("best", 0)
+
+
+def test_leaving_the_winning_discard_is_a_mistake_though_the_stock_wins_too():
+    moves = ["stock", "meld 4H 5H 6H", "discard KD"]
+    record = scripted("classic", ["5H 6H KD", "8S 9D"], moves, stock="4H 2C", discards="7H")
+
+    (turn,) = review_game(record).review.turns
+
+    assert turn.verdict in ("mistake", "blunder")
+    assert "from the discards" in turn.better.text
+
+
 def test_evidence_says_which_choice_could_have_won():
     record = scripted(
         "classic", ["5H 6H KD", "8S 9D"], ["stock", "discard 7H"], stock=f"7H {STOCK}"
