@@ -62,4 +62,5 @@ def _unspent(state: State) -> list[int]:
 
 
 def _with_seats_swapped(pairs: Sequence[np.ndarray | list[int]]) -> np.ndarray:
-    return np.vstack([pairs, np.fliplr(pairs)])
+    rows = np.array(pairs)
+    return np.vstack([rows, np.fliplr(rows)])

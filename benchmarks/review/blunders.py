@@ -19,7 +19,7 @@ from games.rules import Discard, Move, apply, view_of
 
 _GAMES = {"classic": 160, "rivals": 240}
 _BLUNDER = 0.10
-_FINDS = "mistake", "blunder"
+_FINDS: tuple[Verdict, ...] = "mistake", "blunder"
 _FOUND = 0.9
 # A few play-outs pick the choices that are worth many. Only the many say what one costs.
 _FEW = {"classic": 20, "rivals": 8}  # A round's points vary less than a game's result.

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 from django.db import OperationalError, connection
 
 
@@ -16,10 +18,9 @@ def test_a_stopped_clock_shows_but_does_not_fail_readiness(api, workers):
 
 
 def test_without_the_database_the_process_is_up_but_not_ready(api):
-    def refuse(*query):
-        raise OperationalError("connection refused")
+    refused = OperationalError("connection refused")
 
-    with connection.execute_wrapper(refuse):
+    with patch.object(connection, "ensure_connection", side_effect=refused):
         status, parts = readiness(api)
         assert (status, parts["database"]) == (503, False)
         assert api.http.get("/healthz").status_code == 200

@@ -108,8 +108,10 @@ def test_a_turn_that_is_owed_time_does_not_run_out(ada, bob, workers, monkeypatc
 @pytest.mark.embedded_only
 def test_its_players_are_not_counted_as_at_tables(ada, bob):
     ada.start_game("classic", bob, turn_seconds=DAY)
+    assert home._seated() == 0
 
-    assert home._seated(Game.objects.all()) == 0
+    ada.start_game("classic", bob)
+    assert home._seated() == 2
 
 
 @pytest.mark.embedded_only
