@@ -103,8 +103,15 @@ def test_a_listener_does_not_hear_of_a_move_that_only_a_restarted_primary_has(st
     path, move = f"/games/{game['id']}", {"version": game["version"], "moves": [DRAW]}
     waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND query ~ 'storedstep'"
 
+    def listen(after):
+        """Past any `clock` event, which the end of an earlier test's outage may bring."""
+        answer = bob.request("GET", f"{path}/events?after={after}&wait=5")
+        events = answer.json().get("events", [])
+        is_time_given = {event["type"] for event in events} == {"clock"}
+        return listen(events[-1]["seq"]) if is_time_given else answer
+
     with ThreadPoolExecutor(2) as threads:
-        heard = threads.submit(bob.request, "GET", f"{path}/events?after={game['version']}&wait=5")
+        heard = threads.submit(listen, game["version"])
         bob.view(game["id"])
         pair.standby.kill()
         try:

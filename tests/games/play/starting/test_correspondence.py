@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from common.uptime import heartbeat
-from games.play.models import Game, Outage, Reminder
+from games.play.models import Outage, Reminder
 from games.play.workers import outages
 from harness.client import sound_moves
 from operations.overview.admin import home
