@@ -73,7 +73,9 @@ def _matched() -> QuerySet[Ticket, Any]:
 
 @Read
 def _latest_waits(ladder_id: int) -> QuerySet[Wait, tuple[datetime, float, int]]:
-    latest = Wait.objects.filter(ladder=ladder_id).order_by("-id")
+    """Asked with `=`, PostgreSQL seeks a quiet ladder's waits backwards through all the others'."""
+    own = Wait.objects.filter(ladder__gte=ladder_id, ladder__lte=ladder_id)
+    latest = own.order_by("ladder_id", "-id")
     return latest.values_list("matched_at", "seconds", "rating_gap")[:SAMPLED_WAITS]
 
 
