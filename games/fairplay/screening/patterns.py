@@ -3,7 +3,7 @@
 docs/review.md gives the thresholds and how they were measured.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby, islice
 from math import exp, lgamma, log
@@ -108,21 +108,14 @@ def _discards(game: ReviewedGame, giver: UUID, taker: UUID) -> Iterator[DiscardE
 def _throwing(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterator[Pattern]:
     own = [game for game in games if giver in game.players]
     winnable = [game for game in own if any(play.could_win for play in _plays(game, giver))]
-
-    def gave_much_away(game: ReviewedGame) -> bool:
-        return sum(nlargest(2, [play.lost for play in _plays(game, giver)])) >= _THROWN_LOSS
-
-    signs: list[tuple[list[ReviewedGame], Callable[[ReviewedGame], bool], float, str]] = [
-        (winnable, lambda game: True, _BEGINNERS_PASS_UP, "in which they could have gone out"),
-        (
-            own,
-            gave_much_away,
-            _BEGINNERS_THROW,
-            f"after giving away {_THROWN_LOSS:.0%} or more of a chance to win in two plays",
-        ),
-    ]
-    for among, shows_sign, of_beginners, how in signs:
-        lost = [game for game in among if _place(game, giver) > 1 and shows_sign(game)]
+    given_away = [game for game in own if _gave_much_away(game, giver)]
+    giving_away = f"after giving away {_THROWN_LOSS:.0%} or more of a chance to win in two plays"
+    signs = (
+        (winnable, winnable, _BEGINNERS_PASS_UP, "in which they could have gone out"),
+        (own, given_away, _BEGINNERS_THROW, giving_away),
+    )
+    for among, suspect, of_beginners, how in signs:
+        lost = [game for game in suspect if _place(game, giver) > 1]
         shared = sum(taker in game.players for game in among)
         to_taker = [game for game in lost if taker in game.players]
         assumed = of_beginners * _GAMES_ASSUMED
@@ -132,6 +125,10 @@ def _throwing(giver: UUID, taker: UUID, games: Sequence[ReviewedGame]) -> Iterat
             text = f"Against {{other}}, {{player}} lost {len(thrown)} of {shared} games {how}."
             yield Pattern("thrown_games", giver, taker, text, thrown)
             return
+
+
+def _gave_much_away(game: ReviewedGame, player: UUID) -> bool:
+    return sum(nlargest(2, [play.lost for play in _plays(game, player)])) >= _THROWN_LOSS
 
 
 def _plays(game: ReviewedGame, player: UUID) -> list[ChoiceEvidence]:
